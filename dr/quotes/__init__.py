@@ -1,0 +1,1 @@
+"""Is a quote in its source? Typography is forgiven; anything that can change the meaning is not."""

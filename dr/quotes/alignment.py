@@ -1,0 +1,249 @@
+"""Lay a quote's tokens over a passage's, allowing for markup, ellipses and an editor's brackets."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dr.quotes import meaning, vocabulary
+from dr.quotes.folding import Folded
+from dr.quotes.meaning import Passage
+from dr.quotes.tokens import ELLIPSIS, QUOTE_MARK, Token, breaks_line, tokenise
+
+_ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
+# Enough for any real quote; it bounds the time spent on text made to repeat itself.
+_MAX_STEPS = 500_000
+
+Ranges = tuple[tuple[int, int], ...]
+
+
+class Quote:
+    def __init__(self, excerpt: str) -> None:
+        self.text = Folded(excerpt).text
+        tokens = tokenise(self.text, 0, len(self.text))
+        self.opens_cut = self.closes_cut = False
+        while tokens and tokens[0].key in (QUOTE_MARK, ELLIPSIS):
+            self.opens_cut |= tokens.pop(0).key == ELLIPSIS
+        while tokens and tokens[-1].key in (QUOTE_MARK, ELLIPSIS, ".", ","):
+            self.closes_cut |= tokens.pop().key == ELLIPSIS
+        self.tokens = tokens
+        self.gaps = sum(token.key == ELLIPSIS for token in tokens)
+        self.is_edited = self.opens_cut or self.closes_cut or self.gaps > 0 or "[" in self.text
+        self.steps = 0
+        self.fault = ""
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.steps > _MAX_STEPS
+
+
+class _State(NamedTuple):
+    at: int
+    position: int
+    # Where the current run of matched tokens began; -1 when nothing has matched since the start or an ellipsis.
+    run: int
+    finished: Ranges
+    # Whether something stands in for text before the first match.
+    replaced_opening: bool = False
+
+
+def align(quote: Quote, passage: Passage, first: int, last: int) -> Ranges:
+    """The token ranges that the quote covers, between two offsets of the text. Empty when it does not fit."""
+    tokens, wanted = passage.tokens, quote.tokens
+    opening = wanted[0].key
+    plain_opening = wanted[0].kind != "other"
+    seen: set[tuple[int, int, bool]] = set()
+    for start, token in enumerate(tokens):
+        if token.start < first or (plain_opening and token.key[0].lower() != opening[0].lower() != "^"):
+            continue
+        stack = [_State(0, start, -1, ())]
+        while stack and not quote.is_exhausted:
+            state = _run_ahead(wanted, tokens, stack.pop(), quote)
+            mark = (state.at, state.position, state.run < 0)
+            if mark in seen:
+                continue
+            seen.add(mark)
+            if state.at < len(wanted):
+                stack.extend(reversed(list(_moves(quote, passage, state))))
+            elif ranges := _finish(quote, passage, state, last):
+                return ranges
+    return ()
+
+
+def _run_ahead(wanted: list[Token], tokens: list[Token], state: _State, quote: Quote) -> _State:
+    """Pass over equal words and numbers, where there is no choice to make."""
+    at, position = state.at, state.position
+    if state.run >= 0:
+        while at < len(wanted) - 1 and position < len(tokens):
+            token = tokens[position]
+            if token.key != wanted[at].key or token.skip_to or not token.is_wordlike or wanted[at + 1].key in "[-":
+                break
+            at, position = at + 1, position + 1
+    quote.steps += 1 + at - state.at
+    return _State(at, position, *state[2:])
+
+
+def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
+    ranges = (*state.finished, (state.run, state.position)) if state.run >= 0 else state.finished
+    matched = (token for start, end in ranges for token in passage.tokens[start:end])
+    if not any(token.is_wordlike or token.kind == "character" for token in matched):
+        return ()
+    end = ranges[-1][1]
+    if passage.tokens[end - 1].end > last:
+        return ()
+    bracket_ends = quote.tokens[-1].key == "]" != passage.tokens[end - 1].key
+    if passage.cuts_end(end):
+        quote.fault = meaning.CUT
+    elif (quote.closes_cut or bracket_ends) and passage.drops_negation_after(end, len(passage.tokens)):
+        quote.fault = meaning.NEGATION_DROPPED
+    else:
+        return ranges
+    return ()
+
+
+def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+    wanted, tokens = quote.tokens, passage.tokens
+    at, position = state.at, state.position
+    token = wanted[at]
+    if position < len(tokens):
+        for next_at, next_position in _matches(quote, passage, at, position, is_first=state.run < 0):
+            if state.run >= 0 or state.finished or _may_open(quote, passage, state):
+                yield state._replace(at=next_at, position=next_position, run=position if state.run < 0 else state.run)
+        if tokens[position].skip_to and state.run >= 0:
+            yield state._replace(position=tokens[position].skip_to)
+    if _is_optional(quote, at):
+        yield state._replace(at=at + 1)
+    if token.key == ELLIPSIS:
+        yield from _gaps(quote, passage, state)
+    elif token.key == "[":
+        yield from _insertions(quote, passage, state)
+
+
+def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
+    if passage.cuts_start(state.position):
+        fault = meaning.CUT
+    elif (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
+        fault = meaning.NEGATION_DROPPED
+    else:
+        return True
+    # The fault is worth naming only if the quote would otherwise go on from here.
+    following = zip(quote.tokens[state.at + 1 : state.at + 4], passage.tokens[state.position + 1 :], strict=False)
+    if all(wanted.key == found.key for wanted, found in following):
+        quote.fault = fault
+    return False
+
+
+def _is_optional(quote: Quote, at: int) -> bool:
+    """Emphasis that the quoter added, or the full stop before an ellipsis."""
+    token = quote.tokens[at]
+    if token.key in "*_`":
+        around = quote.text[max(token.start - 1, 0) : token.end + 1]
+        return not re.fullmatch(r"\d\*\d|\s\*\s", around)
+    neighbours = quote.tokens[max(at - 1, 0) : at + 2]
+    return token.key == "." and any(neighbour.key == ELLIPSIS for neighbour in neighbours)
+
+
+def _matches(quote: Quote, passage: Passage, at: int, position: int, is_first: bool) -> Iterator[tuple[int, int]]:
+    wanted, found = quote.tokens[at], passage.tokens[position]
+    before = passage.tokens[position - 1] if position else None
+    after_number = before is not None and before.kind == "number"
+    if wanted.key == found.key:
+        if wanted.kind != "mark" or not after_number or _same_unit_mark(quote, at, passage.text[found.start]):
+            yield at + 1, position + 1
+    elif (wanted.key, found.key) == (QUOTE_MARK, "`"):
+        yield at + 1, position + 1
+    elif "raised" in (wanted.kind, found.kind) and wanted.key.lstrip("^") == found.key.lstrip("^") and not after_number:
+        # m² and m2 are one unit; 10³ and 103 are not one number.
+        yield at + 1, position + 1
+    if found.kind != "word":
+        return
+    # A short word after a number is a unit, and mg is not Mg.
+    any_case = is_first and not (after_number and len(found.key) <= 3)
+    for word, next_at, edited in _quoted_words(quote, at):
+        for other, next_position in _whole_words(passage.text, passage.tokens, position):
+            if (next_at, next_position) == (at + 1, position + 1) and word == other:
+                continue
+            if any_case or edited == "initial":
+                word, other = word[0].lower() + word[1:], other[0].lower() + other[1:]
+            if word == other or (edited == "ending" and other.startswith(word) and other[len(word) :] in _ENDINGS):
+                yield next_at, next_position
+
+
+def _same_unit_mark(quote: Quote, at: int, found: str) -> bool:
+    """After a number, ' and " are feet and inches, unless they close a quotation."""
+    closes = any(token.kind == "mark" for token in quote.tokens[:at]) or quote.text.lstrip()[0] in "\"'"
+    return closes or quote.text[quote.tokens[at].start] == found
+
+
+def _whole_words(text: str, tokens: list[Token], index: int) -> Iterator[tuple[str, int]]:
+    """The word here, and what it becomes when joined across line-end hyphens or emphasis inside it."""
+    word = tokens[index].key
+    yield word, index + 1
+    for _ in range(4):
+        following = index + 1
+        hyphenated = following < len(tokens) and breaks_line(text, tokens[following])
+        following += hyphenated
+        while following < len(tokens) and tokens[following].is_markup and tokens[following].key in ">*_`":
+            following += 1
+        if following == len(tokens) or tokens[following].kind != "word":
+            return
+        if not hyphenated and text[tokens[index].end : tokens[following].start].strip("*_`"):
+            return
+        word, index = word + tokens[following].key, following
+        yield word, index + 1
+
+
+def _quoted_words(quote: Quote, at: int) -> Iterator[tuple[str, int, str]]:
+    """Readings of the quote's word here, with the kind of edit in it: `[T]he` or `reduce[s]`."""
+    tokens = quote.tokens
+    if tokens[at].kind == "word":
+        for word, next_at in _whole_words(quote.text, tokens, at):
+            yield word, next_at, ""
+    if at + 3 < len(tokens) + 1 and "[" in (tokens[at].key, tokens[at + 1].key):
+        group = tokens[at : at + 4]
+        written = quote.text[group[0].start : group[-1].end]
+        if initial := re.fullmatch(r"\[([^\W\d])\]([^\W\d][\w']*)", written):
+            yield "".join(token.key for token in group[1::2]), at + 4, "initial"
+        elif initial := re.match(r"\[([^\W\d])\](?!\w)", written):
+            yield initial[1], at + 3, "initial"
+        elif (ending := re.fullmatch(r"[^\W\d]{3,}\[(\w+)\]", written)) and ending[1] in _ENDINGS:
+            yield group[0].key, at + 4, "ending"
+
+
+def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+    if state.run < 0:
+        yield state._replace(at=state.at + 1, replaced_opening=True)
+        return
+    tokens, position = passage.tokens, state.position
+    finished = (*state.finished, (state.run, position))
+    following = quote.tokens[state.at + 1]
+    reach = tokens[position - 1].end + meaning.MAX_GAP_CHARS
+    for resume in range(position, len(tokens)):
+        if tokens[resume].start > reach:
+            break
+        quote.steps += 1
+        if following.kind != "other" and not following.key.lower().startswith(tokens[resume].key.lower()[:2]):
+            continue
+        quote.steps += resume - position
+        if fault := passage.gap_fault(position, resume):
+            if following.key == tokens[resume].key:
+                quote.fault = fault
+        else:
+            yield _State(state.at + 1, resume, -1, finished)
+
+
+def _insertions(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+    wanted, at = quote.tokens, state.at
+    close = next((index for index in range(at + 1, min(at + 40, len(wanted))) if wanted[index].key == "]"), 0)
+    if not close:
+        return
+    neighbours = quote.text[max(wanted[at].start - 1, 0) : wanted[at].start] + quote.text[wanted[close].end :][:1]
+    if re.search("[A-Za-z0-9]", neighbours):
+        return
+    if meaning.adds_meaning(quote.text, wanted[at + 1 : close]):
+        quote.fault = quote.fault or (meaning.BRACKETS_ADD if state.run >= 0 or at == 0 else "")
+        return
+    after = state._replace(at=close + 1, replaced_opening=state.run < 0)
+    yield after
+    replaced = passage.tokens[state.position : state.position + 1]
+    if state.run >= 0 and replaced and replaced[0].key.lower() in vocabulary.PRONOUNS:
+        yield after._replace(position=state.position + 1)

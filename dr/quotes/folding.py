@@ -1,0 +1,73 @@
+"""One spelling for the many ways of typing the same character, with a way back to the original offsets."""
+
+import html
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+THIN_SPACE = "\u2009"
+_FOLDS = {
+    **dict.fromkeys("“”„‟«»「」〝〞″", '"'),
+    **dict.fromkeys("‘’‚‛‹›『』ʼ´′", "'"),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("—―⸺", "--"),
+    **dict.fromkeys("\u2007\u2009\u202f\xa0", THIN_SPACE),
+    **dict.fromkeys("\u2028\u2029\x85", "\n"),
+    **dict.fromkeys("®™\ufe0e\ufe0f", ""),
+    **{character: character for character in SUPERSCRIPTS},
+    **{"。": ". ", "｡": ". ", "、": ", ", "，": ", ", "【": "[", "】": "]", "⋯": "...", "\u2044": "/"},
+    **{"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"},
+}
+_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|[^\x00-\x7f]")
+
+
+class Folded:
+    def __init__(self, original: str) -> None:
+        self._folded_marks, self._original_marks = [0], [0]
+        self._shift = 0
+        self.text = original if original.isascii() and "&" not in original else _SPECIAL.sub(self._fold, original)
+
+    def _fold(self, found: re.Match[str]) -> str:
+        start, end = found.span()
+        given = found[0]
+        if given == "\xad" and found.string[end : end + 4].lstrip(" \t").startswith("\n"):
+            folded = "-"
+        elif given == "，" and "０" <= found.string[start - 1 : start] <= "９":
+            folded = ","
+        else:
+            folded = _fold(given)
+        if len(folded) != len(given):
+            self._shift += len(folded) - len(given)
+            self._folded_marks.append(end + self._shift)
+            self._original_marks.append(end)
+        return folded
+
+    def original_offset(self, offset: int) -> int:
+        index = bisect_right(self._folded_marks, offset) - 1
+        original = self._original_marks[index] + offset - self._folded_marks[index]
+        following = self._original_marks[index + 1 : index + 2]
+        return min([original, *following])
+
+
+@lru_cache(maxsize=16384)
+def _fold(given: str) -> str:
+    if len(given) > 1:
+        return "".join(map(_fold, html.unescape(given)))
+    if given in _FOLDS:
+        return _FOLDS[given]
+    category = unicodedata.category(given)
+    if category == "Cf":
+        return ""
+    plain = "".join(_FOLDS.get(part, part) for part in unicodedata.normalize("NFKD", given))
+    # A fraction or a circled digit must not run into the number before it; a subscript belongs to its formula.
+    return " " + plain if category == "No" and not "₀" <= given <= "₉" else plain
+
+
+def quote_key(excerpt: str) -> str:
+    """Equal for two excerpts that differ only in typography."""
+    text = Folded(excerpt).text.replace("'", '"').strip().strip('"').rstrip('." \n')
+    text = re.sub(r"(?<=[^\W\d])-\n\s*(?=[^\W\d])", "", text) if "-\n" in text else text
+    text = "".join(text.split()).replace("--", "-")
+    return text[:1].lower() + text[1:]

@@ -1,0 +1,52 @@
+"""Files that ship with `dr`, and the optional parts that may not be installed."""
+
+import importlib
+import json
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dr.errors import InputError
+
+DISTRIBUTION = "git-deep-research"
+
+
+def template_path(name: str) -> Path:
+    """`templates/` is inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "templates"
+    return (installed if installed.is_dir() else package.parent / "templates") / name
+
+
+def template(name: str) -> str:
+    return template_path(name).read_text(encoding="utf-8")
+
+
+@cache
+def localised(kind: str, language: str) -> Any:
+    return json.loads(template(f"{kind}/{language}.json"))
+
+
+def installed_from() -> dict[str, Any]:
+    """Where this copy came from, as the installer recorded it (PEP 610). Empty when it did not."""
+    from importlib import metadata
+
+    try:
+        origin: dict[str, Any] = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return {}
+    return origin
+
+
+def require(module: str, extra: str, purpose: str) -> Any:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        origin = installed_from()
+        url = origin.get("url", "file:///path/to/the/checkout")
+        if "vcs_info" in origin:
+            url = f"git+{url}@{origin['vcs_info']['commit_id']}"
+        command = f'{sys.executable} -m pip install "{DISTRIBUTION}[{extra}] @ {url}"'
+        raise InputError(f"{purpose} needs the `{extra}` extra. Install it with:", [command]) from None

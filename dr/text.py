@@ -1,0 +1,107 @@
+"""Small operations on text that every layer shares."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# Scripts written without spaces between words: Thai, Lao, kana and Han.
+UNSPACED = "\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+
+
+def is_unspaced(character: str) -> bool:
+    return (
+        "\u3400" <= character <= "\u9fff"
+        or "\u3005" <= character <= "\u30ff"
+        or "\u0e00" <= character <= "\u0eff"
+        or "\uf900" <= character <= "\ufaff"
+        or "\U00020000" <= character <= "\U0003ffff"
+    )
+
+
+def clean(text: str) -> str:
+    """Text that can be stored: LF line ends, and no NUL or half of a surrogate pair."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "\ufffd")
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, length: int) -> str:
+    text = one_line(text)
+    if len(text) <= length:
+        return text
+    cut = text.rfind(" ", length // 2, length)
+    return text[: cut if cut > 0 else length - 1] + "…"
+
+
+def comparable(text: str) -> str:
+    """A title or a claim without its case, spacing and closing punctuation."""
+    return one_line(unicodedata.normalize("NFKC", text).casefold()).rstrip(".?!。 ")
+
+
+def slug(text: str, length: int) -> str:
+    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    words = re.sub(r"[^a-z0-9]+", "-", ascii_text.lower()).strip("-")
+    if len(words) <= length:
+        return words
+    cut = words.rfind("-", length // 2, length + 1)
+    return words[: cut if cut > 0 else length].strip("-")
+
+
+def sha256(data: str | bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data).hexdigest()
+
+
+def visible(text: str) -> str:
+    """Replace characters that a terminal would obey, or that reorder text, with a picture of them."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROLS, lambda found: _picture(found[0]), text)
+
+
+def escape_controls_in_json(text: str) -> str:
+    return re.sub(_CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def _picture(character: str) -> str:
+    if character in "\x0b\x0c\x85\u2028\u2029":
+        return " "
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+
+
+def language_of(text: str) -> str:
+    if text.isascii() or re.search("[\u3040-\u30ff]", text):
+        return "en"
+    han = sum("\u3400" <= character <= "\u9fff" for character in text)
+    return "zh" if han > len(re.findall("[A-Za-z]+", text)) else "en"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Rounded, but never up to 100% or down to 0%."""
+    whole = int(share * 100 + 0.5)
+    return f"{min(99, max(1, whole)) if 0 < share < 1 else whole}%"
+
+
+def decimal(rating: float) -> str:
+    """Two decimals, or more where rounding would carry a rating over the edge of a band."""
+    short = f"{rating:.2f}"
+    return f"{rating:.4f}".rstrip("0") if short[-1] == "0" and float(short) > rating + 5e-5 else short
+
+
+def some(names: Sequence[str], limit: int = 8) -> str:
+    return ", ".join(names[:limit]) + (f" and {len(names) - limit} more" if len(names) > limit else "")
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

@@ -40,6 +40,7 @@ class Plan(Struct, frozen=True):
     subquestions: tuple[Subquestion, ...]
     policy: Policy = Policy()
     created_at: str = ""
+    method_note: str = ""
     migrated_sources: int = 0
 
 

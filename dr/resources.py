@@ -12,15 +12,14 @@ from dr.errors import InputError
 DISTRIBUTION = "git-deep-research"
 
 
-def template_path(name: str) -> Path:
-    """`templates/` is inside the package in a wheel, and beside it in a checkout."""
+def shipped(path: str) -> str:
+    """A file of templates/ or docs/. They are inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
-    installed = package / "templates"
-    return (installed if installed.is_dir() else package.parent / "templates") / name
+    return ((package if (package / "templates").is_dir() else package.parent) / path).read_text(encoding="utf-8")
 
 
 def template(name: str) -> str:
-    return template_path(name).read_text(encoding="utf-8")
+    return shipped("templates/" + name)
 
 
 @cache

@@ -87,6 +87,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def out_of(have: int, target: int) -> str:
+    return f"{have} of {target}" if have <= target else f"{have}, target {target}"
+
+
 def percent(share: float) -> str:
     """Rounded, but never up to 100% or down to 0%."""
     whole = int(share * 100 + 0.5)

@@ -1,0 +1,1 @@
+"""What a study's data means. Nothing here reads or writes a file."""

@@ -1,0 +1,108 @@
+"""Everything that can be wrong with a study, beyond files that cannot be read."""
+
+from collections.abc import Container, Iterator
+
+from dr.analysis import conflicts
+from dr.analysis.coverage import Assessment
+from dr.model import DEPTHS, SUMMARY, Evidence, Plan, Study
+from dr.problems import Problem, problem
+from dr.store.layout import findings_path, snapshot_path
+from dr.text import count, some
+
+
+def structural(study: Study, plan_path: str) -> Iterator[Problem]:
+    """Cheap enough for every command."""
+    if len({item.id.lower() for item in study.evidence}) < len(study.evidence):
+        first: dict[str, Evidence] = {}
+        for item in study.evidence:
+            if (other := first.setdefault(item.id.lower(), item)) is not item:
+                yield problem("id-collision", item.path, f"{other.path} has the same id.", "Rename one of the files.")
+    expected = study.plan.migrated_sources or sum(len(record.added) for record in study.rounds)
+    if expected and not study.evidence:
+        message = f"This study had {count(expected, 'item')} of evidence, and its evidence/ folder has none."
+        remedy = "Copy the whole folder, not the plan alone; `dr export --format plan` makes a single file."
+        yield problem("evidence-missing", plan_path, message, remedy)
+
+
+def subquestion_count(plan: Plan, plan_path: str) -> Iterator[Problem]:
+    fewest, most, _ = DEPTHS[plan.depth]
+    if not fewest <= len(plan.subquestions) <= most:
+        message = (
+            f"The plan has {count(len(plan.subquestions), 'sub-question')}; {plan.depth} takes {fewest} to {most}."
+        )
+        yield problem("subquestion-count", plan_path, message, "Use `dr question`, or change the depth.")
+
+
+def snapshot_errors(study: Study) -> Iterator[Problem]:
+    """These stop a report from being compiled: it could not stand behind its quote counts."""
+    for name, state in sorted(study.snapshots.items()):
+        if state == "edited":
+            message = "This saved source no longer matches the hash in its name, so it was edited."
+            remedy = "Restore it from git. To save another version, use `dr snapshot`."
+            yield problem("snapshot-edited", snapshot_path(name), message, remedy)
+    if not study.plan.policy.private_sources:
+        for item in study.evidence:
+            if item.snapshot_state == "missing" and item.status != "rejected":
+                message = f"Its saved source {snapshot_path(item.snapshot)} is missing."
+                remedy = f"Restore or commit that file, or run `dr snapshot {item.id} FILE`."
+                yield problem("snapshot-missing", item.path, message, remedy)
+
+
+def all_problems(assessment: Assessment, plan_path: str, missing_files: Container[str]) -> Iterator[Problem]:
+    study = assessment.study
+    yield from structural(study, plan_path)
+    yield from subquestion_count(study.plan, plan_path)
+    yield from snapshot_errors(study)
+    yield from _orphans(assessment)
+    targets = conflicts.Targets(assessment)
+    # `study.evidence` keeps the real quote status even where private sources make the report call it unchecked.
+    for file in study.evidence:
+        item = assessment.by_id[file.id.lower()]
+        if assessment.cause(item) not in ("rejected", "source-rejected"):
+            yield from _file_problems(file, targets, missing_files)
+    for item in assessment.items:
+        if len(stances := {file.stance for file in item.twins if file.stance}) > 1:
+            message = f"{some([file.id for file in item.twins])} are one item, but say {' and '.join(sorted(stances))}."
+            yield problem("twin-stance", item.path, message, "Agree on one stance, or delete one of the files.")
+    if study.prose:
+        from dr.analysis import prose_checks
+
+        disputes = conflicts.declared(assessment)
+        for name, prose in prose_checks.parse_all(assessment).items():
+            yield from prose_checks.errors(assessment, name, prose)
+            yield from prose_checks.warnings(assessment, name, prose, disputes)
+
+
+def _orphans(assessment: Assessment) -> Iterator[Problem]:
+    study = assessment.study
+    for item, _, _ in assessment.orphans:
+        message = f"The plan has no sub-question {item.subquestion_id}, so this item does not count."
+        remedy = "Put the sub-question back in the plan, or move the file to another one."
+        yield problem("orphan-evidence", item.path, message, remedy)
+    for name in sorted(study.prose.keys() - assessment.topics.keys() - {SUMMARY}):
+        message = f"The plan has no sub-question {name}, so the report does not show this."
+        yield problem("orphan-findings", findings_path(name), message, "Rename or delete the file.")
+    if not study.plan.policy.private_sources:
+        for name in sorted(study.snapshots.keys() - {item.snapshot for item in study.evidence}):
+            yield problem("orphan-snapshot", snapshot_path(name), "No item uses this saved source.", "Delete it.")
+
+
+def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Container[str]) -> Iterator[Problem]:
+    from dr.addresses import is_placeholder, local_file
+
+    if file.quote == "mismatch" and file.status != "lead":
+        message = f"The quote does not match {snapshot_path(file.snapshot)}: {file.quote_remark}."
+        remedy = "Copy it exactly, mark it `paraphrase: true`, or reject the item."
+        yield problem("quote-mismatch", file.path, message, remedy, file.excerpt_line)
+    elif file.quote == "verified" and file.quote_remark:
+        message = f"The quote matches, but {file.quote_remark}."
+        yield problem("quote-after-negation", file.path, message, "Start the quote earlier.", file.excerpt_line)
+    if is_placeholder(file.url):
+        yield problem("placeholder-url", file.path, f"{file.url} is a placeholder.", "Give the real address.")
+    if local_file(file.url) in missing_files:
+        message = f"{file.url} is not a file in the study."
+        yield problem("file-source-missing", file.path, message, "Add the file, or correct `url`.")
+    for name in file.contradicts:
+        if not targets.named(name, file):
+            message = f"`contradicts` names {name}, which is not recorded."
+            yield problem("contradicts-unknown", file.path, message, "Record it, or correct the id or address.")

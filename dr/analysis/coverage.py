@@ -1,0 +1,229 @@
+"""What counts, and how much of the plan it covers."""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import structs
+
+from dr.analysis import grouping
+from dr.model import QUOTE_STATUSES, Evidence, Study, Subquestion
+from dr.text import comparable
+
+# Why an item may not count.
+CAUSES = {
+    "lead": "it is a lead that has not been read",
+    "rejected": "it was rejected",
+    "source-rejected": "its source was rejected",
+    "mismatch": "its quote is not in its saved source",
+    "low-relevance": "its relevance is below the policy's minimum",
+    "unverified": "the policy counts verified quotes only",
+    "orphan": "its sub-question is not in the plan",
+}
+
+
+class SetAside(NamedTuple):
+    item: Evidence
+    cause: str
+    # The researcher's own words, for a rejection.
+    reason: str = ""
+
+
+def strongest_first(item: Evidence) -> tuple[float, bool, str]:
+    return (1 if item.rating is None else -item.rating, item.quote != "verified", item.id)
+
+
+class Topic:
+    """A sub-question with its evidence."""
+
+    def __init__(self, subquestion: Subquestion) -> None:
+        self.subquestion, self.id, self.target = subquestion, subquestion.id, subquestion.target_sources
+        self.counting: list[Evidence] = []
+        self.set_aside: list[SetAside] = []
+        self.leads: list[Evidence] = []
+
+    @cached_property
+    def reprints(self) -> dict[str, str]:
+        return grouping.reprints(self.counting)
+
+    @cached_property
+    def _arrivals(self) -> list[int]:
+        """For each independent source, the round that first brought it."""
+        first: dict[str, int] = {}
+        reprints = self.reprints
+        for item in self.counting:
+            source = reprints.get(item.source, item.source)
+            if first.setdefault(source, item.round) > item.round:
+                first[source] = item.round
+        return sorted(first.values())
+
+    @cached_property
+    def ranked(self) -> list[Evidence]:
+        return sorted(self.counting, key=strongest_first)
+
+    @property
+    def have(self) -> int:
+        return len(self._arrivals)
+
+    @property
+    def is_short(self) -> bool:
+        return self.have < self.target
+
+    @property
+    def coverage(self) -> float:
+        return min(1.0, self.have / self.target)
+
+    def coverage_after(self, round: int) -> float:
+        return min(1.0, bisect_right(self._arrivals, round) / self.target)
+
+
+class Assessment:
+    def __init__(self, study: Study) -> None:
+        self.study, self.plan = study, study.plan
+        self.topics = {subquestion.id: Topic(subquestion) for subquestion in study.plan.subquestions}
+        self.documents = grouping.same_documents(study.evidence)
+        self.files = self._as_judged(study.evidence)
+        self.items = grouping.merge_twins(self.files)
+        self.rejected_sources = {
+            item.source: item.reason
+            for item in reversed(self.files)
+            if item.rejected_scope == "source" and item.status == "rejected"
+        }
+        self.orphans: list[SetAside] = []
+        self.quotes = dict.fromkeys(QUOTE_STATUSES, 0)
+        self._sort_items()
+
+    def _as_judged(self, evidence: list[Evidence]) -> list[Evidence]:
+        if documents := self.documents:
+            evidence = [
+                structs.replace(item, source=documents[item.source]) if item.source in documents else item
+                for item in evidence
+            ]
+        if self.plan.policy.private_sources:
+            return [structs.replace(item, quote="unchecked", spans=(), quote_remark="") for item in evidence]
+        return evidence
+
+    def _sort_items(self) -> None:
+        for item in self.items:
+            topic, cause = self.topics.get(item.subquestion_id), self.cause(item)
+            if cause not in ("lead", "rejected", "source-rejected") and item.status != "lead":
+                self.quotes[item.quote] += 1
+            if topic is None:
+                self.orphans.append(SetAside(item, "orphan"))
+            elif not cause:
+                topic.counting.append(item)
+            elif cause == "lead":
+                topic.leads.append(item)
+            else:
+                reason = self.rejected_sources[item.source] if cause == "source-rejected" else item.reason
+                topic.set_aside.append(SetAside(item, cause, reason))
+        for topic in self.topics.values():
+            if topic.leads:
+                topic.leads = _unread(topic)
+
+    def cause(self, item: Evidence) -> str:
+        """The key in CAUSES for why an item does not count. Empty when it counts."""
+        if item.source in self.rejected_sources:
+            return "source-rejected"
+        if item.status != "accepted":
+            return item.status
+        if item.subquestion_id not in self.topics:
+            return "orphan"
+        if item.quote == "mismatch":
+            return "mismatch"
+        policy = self.plan.policy
+        if item.rating is not None and item.rating < policy.min_relevance:
+            return "low-relevance"
+        return "unverified" if policy.require_verified and item.quote != "verified" else ""
+
+    @property
+    def coverage(self) -> float:
+        return _mean([topic.coverage for topic in self.topics.values()])
+
+    @property
+    def rounded_coverage(self) -> float:
+        return min(round(self.coverage, 4), 1.0 if self.done else 0.9999)
+
+    def coverage_after(self, round: int) -> float:
+        return _mean([topic.coverage_after(round) for topic in self.topics.values()])
+
+    @property
+    def done(self) -> bool:
+        return bool(self.topics) and not any(topic.is_short for topic in self.topics.values())
+
+    @cached_property
+    def round_numbers(self) -> list[int]:
+        return sorted({item.round for item in self.files} | {record.number for record in self.study.rounds})
+
+    @property
+    def rounds(self) -> int:
+        return max(self.round_numbers, default=0)
+
+    @property
+    def stalled(self) -> bool:
+        unknown = {0, *(record.number for record in self.study.rounds if record.migrated)}
+        last = [number for number in self.round_numbers if number not in unknown][-2:]
+        return len(last) == 2 and not self.done and self.coverage_after(last[0] - 1) == self.coverage
+
+    @cached_property
+    def counting(self) -> list[Evidence]:
+        return [item for topic in self.topics.values() for item in topic.counting]
+
+    @property
+    def set_aside(self) -> list[SetAside]:
+        return [entry for topic in self.topics.values() for entry in topic.set_aside] + self.orphans
+
+    @property
+    def independent_sources(self) -> int:
+        reprints = grouping.connect(pair for topic in self.topics.values() for pair in topic.reprints.items())
+        return len({reprints.get(source, source) for source in {item.source for item in self.counting}})
+
+    @cached_property
+    def searches(self) -> dict[str, list[str]]:
+        """The queries tried for each sub-question."""
+        tried: dict[str, dict[str, None]] = {}
+        for record in self.study.rounds:
+            for search in record.searches:
+                tried.setdefault(search.subquestion_id, {})[search.query] = None
+        return {id: list(queries) for id, queries in tried.items()}
+
+    @cached_property
+    def by_id(self) -> dict[str, Evidence]:
+        return {file.id.lower(): item for item in self.items for file in item.files}
+
+    @cached_property
+    def _sorted_ids(self) -> list[str]:
+        return sorted(self.by_id)
+
+    def matching(self, id: str) -> list[Evidence]:
+        """The item with this id, or else the first few whose ids begin with it."""
+        id = id.strip().lower()
+        if id in self.by_id:
+            return [self.by_id[id]]
+        start = bisect_left(self._sorted_ids, id)
+        found = (self.by_id[known] for known in self._sorted_ids[start : start + 10] if id and known.startswith(id))
+        return list({item.id: item for item in found}.values())
+
+    def source_at(self, address: str) -> str:
+        """The key of the source at an address. Raises ValueError for what is not an address."""
+        from dr.addresses import normalise
+        from dr.identity import source_key
+
+        key = source_key(normalise(address))
+        return self.documents.get(key, key)
+
+
+def _unread(topic: Topic) -> list[Evidence]:
+    read = [*topic.counting, *(entry.item for entry in topic.set_aside)]
+    sources = {item.source for item in read}
+    titles = {comparable(title) for title in {item.title for item in read}}
+    # An address tells two papers with one short title apart; a long title is enough to know the paper.
+    return [
+        lead
+        for lead in topic.leads
+        if lead.source not in sources and ((lead.url and len(lead.title) < 30) or comparable(lead.title) not in titles)
+    ]
+
+
+def _mean(shares: list[float]) -> float:
+    return sum(shares) / len(shares) if shares else 0.0

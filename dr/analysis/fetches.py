@@ -1,0 +1,125 @@
+"""What to look for next."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from dr.analysis import conflicts, gaps
+from dr.analysis.coverage import Assessment, Topic
+from dr.model import Evidence
+from dr.text import comparable, count, one_line
+
+_QUESTION_WORDS = frozenset(
+    "what which who whom how why when where is are was were do does did can could should would will the a an of to in "
+    "on for and or it its they their there that this with about be been has have reader need main".split()
+)
+
+
+@dataclass
+class Lead:
+    id: str
+    url: str
+    title: str
+    note: str
+
+
+@dataclass
+class Fetch:
+    subquestion_id: str
+    question: str
+    have: int
+    needs: int
+    target: int
+    known_urls: list[str]
+    queries: list[str]
+    tried_queries: list[str]
+    leads: list[Lead]
+    advice: list[str]
+
+
+@dataclass
+class Suggestion:
+    subquestion_id: str
+    question: str
+    # "counter-evidence", "unread-leads" or "one-publisher"
+    kind: str
+    message: str
+    queries: list[str]
+    leads: list[Lead]
+
+
+def next_steps(assessment: Assessment, phrases: dict[str, Any]) -> tuple[list[Fetch], list[Suggestion]]:
+    """Sub-questions below target, neediest first, and what is still worth doing for the others."""
+    one_sided: dict[str, list[conflicts.Conflict]] = {}
+    disputed = conflicts.contested(conflicts.declared(assessment))
+    for claim in conflicts.claims(assessment):
+        for id in conflicts.contested([claim]) - disputed:
+            one_sided.setdefault(id, []).append(claim)
+    fetches, suggestions = [], []
+    for topic in sorted(assessment.topics.values(), key=lambda topic: (topic.coverage, topic.have - topic.target)):
+        tried = assessment.searches.get(topic.id, [])
+        leads = [Lead(lead.id, lead.url, lead.title, lead.note) for lead in topic.leads]
+        extras = _suggestions(topic, one_sided.get(topic.id, [])[:3], leads, tried, phrases)
+        if not topic.is_short:
+            suggestions += extras
+            continue
+        asked = _in_context(topic.subquestion.question, assessment.plan.question)
+        queries = [query for extra in extras for query in extra.queries[:1]]
+        queries += _untried(_phrased(asked, phrases["queries"]), tried)[:4]
+        recorded = [*topic.counting, *(entry.item for entry in topic.set_aside)]
+        fetch = Fetch(
+            subquestion_id=topic.id,
+            question=topic.subquestion.question,
+            have=topic.have,
+            needs=topic.target - topic.have,
+            target=topic.target,
+            known_urls=_addresses(recorded),
+            queries=queries,
+            tried_queries=tried,
+            leads=leads,
+            advice=[extra.message for extra in extras],
+        )
+        fetches.append(fetch)
+    return fetches, suggestions
+
+
+def _suggestions(
+    topic: Topic, claims: list[conflicts.Conflict], leads: list[Lead], tried: list[str], phrases: dict[str, Any]
+) -> list[Suggestion]:
+    def suggest(kind: str, message: str, queries: list[str], unread: list[Lead]) -> Suggestion:
+        return Suggestion(topic.id, topic.subquestion.question, kind, message, queries, unread)
+
+    found = []
+    for claim in claims:
+        message = f"All evidence {'supports' if claim.one else 'refutes'} “{claim.subject}”. Look for counter-evidence."
+        queries = _phrased(claim.subject, phrases["against" if claim.one else "in_favour"])
+        found.append(suggest("counter-evidence", message, _untried(queries, tried), []))
+    if leads:
+        found.append(suggest("unread-leads", f"Read or reject {count(len(leads), 'lead')}.", [], leads))
+    if publisher := gaps.sole_publisher(topic):
+        found.append(suggest("one-publisher", f"Every source is from {publisher}. Look for another publisher.", [], []))
+    return found
+
+
+def _keywords(question: str) -> list[str]:
+    words = [word.strip('?,.:;“”"()？，。：') for word in re.split(r"[\s？，]+", question)]
+    return list(dict.fromkeys(word for word in words if word and word.lower() not in _QUESTION_WORDS)) or [question]
+
+
+def _in_context(subquestion: str, question: str) -> str:
+    """“What does it cost?” makes no query without the question that it belongs to."""
+    shared = set(_keywords(subquestion.lower())) & set(_keywords(question.lower()))
+    return subquestion if len(shared) >= 2 else f"{question} {subquestion}"
+
+
+def _phrased(question: str, patterns: list[str]) -> list[str]:
+    return [one_line(pattern.format(keywords=" ".join(_keywords(question)))) for pattern in patterns]
+
+
+def _untried(queries: list[str], tried: list[str]) -> list[str]:
+    seen = set(map(comparable, tried))
+    return [query for query in dict.fromkeys(queries) if comparable(query) not in seen]
+
+
+def _addresses(items: list[Evidence]) -> list[str]:
+    return sorted({item.source: item.url for item in items if item.url}.values())

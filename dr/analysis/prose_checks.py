@@ -1,0 +1,142 @@
+"""Does the prose lead to evidence that says what the prose says?"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dr.analysis import conflicts
+from dr.analysis.coverage import CAUSES, Assessment
+from dr.analysis.prose import Prose, parse
+from dr.analysis.statements import plain_figure
+from dr.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
+from dr.model import SUMMARY, Evidence
+from dr.problems import Problem, problem
+from dr.store.layout import findings_path
+from dr.text import count, shorten, some
+
+_FIGURE = re.compile(r"(?<![A-Za-z\d.])(?<![A-Za-z]-)\d+(?:[.,]\d+)*")
+_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"|「([^「」]+)」')
+
+
+class _Unit(NamedTuple):
+    """A paragraph or a table row: the scope of a citation."""
+
+    content: Inlines
+    line: int
+    is_quotation: bool = False
+
+
+def parse_all(assessment: Assessment) -> dict[str, Prose]:
+    """The prose that the report shows."""
+    return {
+        name: parse(text)
+        for name, text in sorted(assessment.study.prose.items())
+        if text.strip() and (name == SUMMARY or name in assessment.topics)
+    }
+
+
+def errors(assessment: Assessment, name: str, prose: Prose) -> Iterator[Problem]:
+    """What stops a report from being compiled."""
+    path = findings_path(name)
+    for line in sorted(set(prose.footnotes)):
+        yield problem("manual-footnote", path, "Footnotes are made by dr.", "Cite evidence as [@id] instead.", line)
+    for citation in prose.citations:
+        for id in citation.ids:
+            found = assessment.matching(id)
+            if len(found) != 1:
+                what = f"could mean {some([item.id for item in found], 3)}" if found else "is not recorded"
+                remedy = "Cite as [@id] or [@a; @b], with ids from `dr evidence`."
+                yield problem("citation-unknown", path, f"@{shorten(id, 80)} {what}.", remedy, citation.line)
+            elif cause := assessment.cause(found[0]):
+                message = f"@{id} does not count: {CAUSES[cause]}."
+                remedy = "Cite other evidence, or remove the claim."
+                yield problem("citation-not-counting", path, message, remedy, citation.line)
+
+
+def warnings(assessment: Assessment, name: str, prose: Prose, disputes: list[conflicts.Conflict]) -> Iterator[Problem]:
+    path = findings_path(name)
+    asked = [assessment.plan.question, *(topic.subquestion.question for topic in assessment.topics.values())]
+    recorded = {item.source for item in assessment.items if item.status != "lead"}
+    for unit in _units(prose.blocks):
+        yield from _unsupported(assessment, path, unit, asked)
+        for link in flatten(unit.content):
+            if isinstance(link, Link) and link.url[:4] == "http" and _source(assessment, link.url) not in recorded:
+                message = f"{shorten(link.url, 120)} is linked, but no evidence from it is recorded."
+                yield problem("link-unrecorded", path, message, "Record it and cite it, or drop the link.", unit.line)
+    yield from _one_sided(assessment, name, prose, disputes)
+    lines = sum(bool(line.strip()) and line[0] != "#" for line in assessment.study.prose[name].split("\n"))
+    if name == SUMMARY and not 5 <= lines <= 8:
+        remedy = "Write 5 to 8, each a sentence or a list item."
+        yield problem("summary-length", path, f"The summary has {count(lines, 'line')}.", remedy)
+
+
+def cited(assessment: Assessment, citations: Sequence[object]) -> list[Evidence]:
+    ids = (id for citation in citations if isinstance(citation, Citation) for id in citation.ids)
+    return [found[0] for found in map(assessment.matching, ids) if len(found) == 1]
+
+
+def _source(assessment: Assessment, url: str) -> str:
+    try:
+        return assessment.source_at(url)
+    except ValueError:
+        return ""
+
+
+def _units(blocks: Sequence[Block], is_quotation: bool = False) -> Iterator[_Unit]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield _Unit(block.content, block.line, is_quotation)
+        elif isinstance(block, Quotation):
+            yield from _units(block.blocks, True)
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                yield from _units(item, is_quotation)
+        elif isinstance(block, Table):
+            for offset, row in enumerate(block.rows, 2):
+                yield _Unit([inline for cell in row for inline in (*cell, " ")], block.line + offset)
+
+
+def _unsupported(assessment: Assessment, path: str, unit: _Unit, asked: list[str]) -> Iterator[Problem]:
+    from dr.quotes.matching import Source
+
+    inlines = list(flatten(unit.content))
+    text = re.sub(r"https?://\S+", " ", plain_text(unit.content, with_code=False)).strip()
+    if not any(isinstance(inline, Citation) for inline in inlines):
+        if text and not text.endswith((":", "：")):
+            message = f"This paragraph cites nothing: “{shorten(text, 60)}”"
+            yield problem("paragraph-uncited", path, message, "Add [@id], or remove it.", unit.line)
+        return
+    items = cited(assessment, inlines)
+    known = _figures(
+        " ".join([*asked, *(f"{item.excerpt} {item.title} {item.published}" for item in items)]), r"\d+(?:[.,]\d+)*"
+    )
+    if items and (missing := [figure for plain, figure in _figures(text, _FIGURE).items() if plain not in known]):
+        message = f"None of the evidence cited here has the figure {some(missing)}."
+        remedy = "Correct it, or record and cite the passage that gives it."
+        yield problem("figure-unsupported", path, message, remedy, unit.line)
+    whole = plain_text(unit.content)
+    quotations = [whole] if unit.is_quotation else ["".join(groups) for groups in _QUOTED.findall(whole)]
+    texts = [*asked, *(item.title for item in items), *(item.excerpt for item in items if not item.paraphrase)]
+    for quotation in quotations:
+        is_phrase = len(quotation.split()) >= 2 or (len(quotation) >= 4 and not quotation.isascii())
+        if items and is_phrase and not any(Source(known).verify(quotation).spans for known in texts):
+            message = f"None of the quotes cited here says “{shorten(quotation, 80)}”."
+            remedy = "Quote it exactly, or drop the quotation marks."
+            yield problem("quotation-unsupported", path, message, remedy, unit.line)
+
+
+def _figures(text: str, pattern: str | re.Pattern[str]) -> dict[str, str]:
+    return {plain_figure(figure): figure for figure in re.findall(pattern, unicodedata.normalize("NFKC", text))}
+
+
+def _one_sided(
+    assessment: Assessment, name: str, prose: Prose, disputes: list[conflicts.Conflict]
+) -> Iterator[Problem]:
+    used = {item.id for item in cited(assessment, prose.citations)}
+    for dispute in disputes:
+        ignored = [side for side in (dispute.one, dispute.other) if not any(item.id in used for item in side)]
+        if len(ignored) == 1 or (ignored and name in conflicts.contested([dispute])):
+            ids = some([f"@{item.id}" for side in ignored for item in side], 4)
+            message = f"Sources disagree on “{shorten(dispute.subject, 80)}”, and the prose leaves out {ids}."
+            yield problem("counter-evidence-ignored", findings_path(name), message, "Cite both sides.")

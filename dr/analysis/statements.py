@@ -1,0 +1,93 @@
+"""Sentences reduced to what they are about, so that near-identical ones are found by a lookup, not by comparing pairs."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_FILLERS = frozenset(
+    "a an the of in on at by to for from with as and that this these it its is are was were be been being has have had "
+    "do does did will would can could there also about around roughly approximately nearly almost some any overall "
+    "per cent percent we our their study studies trial report reported survey analysis research researchers authors "
+    "data results evidence find finds found show shows showed shown says said according estimate estimated estimates "
+    "significant significantly actually only just new recent 的 了 在 是 约 为 并 会 能 有 也".split()
+)
+# A number after one of these says which thing is meant, not how much of it there is.
+_LABELS = frozenset(
+    "version phase type stage grade level age aged week day month year quarter table figure section chapter group "
+    "model number no round wave site arm cohort region district at under over below above after 第".split()
+)
+_MOST_SENTENCES = 8
+
+
+class Statement(NamedTuple):
+    subject: str
+    negated: bool
+    figures: tuple[str, ...]
+
+
+def signatures(excerpt: str) -> str:
+    """The excerpt's statements in one string, which keeps the cache small."""
+    text = unicodedata.normalize("NFKC", excerpt).replace("’", "'").replace("−", "-")
+    sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])|。", text, maxsplit=_MOST_SENTENCES)[:_MOST_SENTENCES]
+    return " ".join(filter(None, map(_signature, sentences)))
+
+
+def statements(signed: str) -> Iterator[Statement]:
+    for signature in signed.split():
+        subject, negated, *figures = signature.split("|")
+        yield Statement(subject, negated == "1", tuple(figures))
+
+
+def _signature(sentence: str) -> str:
+    from dr.quotes import vocabulary
+
+    negations = 0
+    if not sentence.isascii():
+        negations = vocabulary.count_unspaced_negations(sentence)
+        sentence = vocabulary.without_unspaced_negations(sentence)
+    words, figures, previous, content = set(), [], "", 0
+    pattern = (
+        r"(?<![\w.-])-?\d+(?:[.,]\d+)*|(?<=[^\x00-\x7f])\d+(?:[.,]\d+)*|[A-Za-zÀ-ԯ][\w'-]*?(?![A-Za-zÀ-ԯ0-9'-])|\w"
+    )
+    for position, token in enumerate(re.findall(pattern, sentence)):
+        lowered = token.lower()
+        if token[-1].isdigit() and not token[0].isalpha():
+            is_year = len(token) == 4 and "1500" <= token <= "2199"
+            is_named = previous.lower() in _LABELS or (previous[:1].isupper() and previous.lower() not in _FILLERS)
+            if is_year or (is_named and (position > 1 or "." in token or len(token) < 3)):
+                words.add(token)
+            else:
+                figures.append(plain_figure(token))
+        elif vocabulary.is_negation(lowered):
+            negations += 1
+        elif lowered not in _FILLERS or (token == "A" and position):
+            words.add(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered) if len(token) > 3 else lowered)
+            content += 2 if token.isascii() or len(token) > 1 else 1
+        previous = token
+    if content < 4:
+        return ""
+    subject = " ".join(sorted(words)).encode()
+    return "|".join([f"{zlib.crc32(subject):x}{zlib.adler32(subject):x}", str(negations % 2), *figures])
+
+
+def plain_figure(number: str) -> str:
+    """`1,200` is `1200`, and `2.50` is `2.5`."""
+    number = re.sub(r",(?=\d{3}(?!\d))", "", number).replace(",", ".")
+    return number.rstrip("0").rstrip(".") if number.count(".") == 1 else number
+
+
+def disagree(one: Statement, other: Statement) -> bool:
+    """Of two statements on one subject: whether just the negation, or just one figure, differs."""
+    if len(one.figures) != len(other.figures):
+        return False
+    differing = sum(not _same_when_rounded(*pair) for pair in zip(one.figures, other.figures, strict=True))
+    return differing + (one.negated != other.negated) == 1
+
+
+def _same_when_rounded(one: str, other: str) -> bool:
+    if one.count(".") > 1 or other.count(".") > 1:
+        return one == other
+    places = min(len(one.partition(".")[2]), len(other.partition(".")[2]))
+    return abs(float(one) - float(other)) <= 0.5 * 10.0**-places

@@ -1,0 +1,1 @@
+"""The functions behind every command. Import them from `dr`."""

@@ -1,0 +1,146 @@
+"""How a study came to be: its rounds, and the way back from a citation."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from dr.analysis.changes import Context
+from dr.api.opening import Opened, open_study
+from dr.api.writing import EvidenceItem, describe
+from dr.errors import InputError
+from dr.model import Evidence
+from dr.quotes.passages import surroundings
+from dr.store import git, layout, revisions
+from dr.store.layout import StudyPath
+from dr.store.repository import find_repository
+from dr.text import line_at
+
+
+@dataclass
+class CommitInfo:
+    commit: str
+    author: str
+    date: str
+    subject: str
+
+
+@dataclass
+class LoggedRound:
+    round: int
+    # Of the round's first commit; None when it is not committed.
+    author: str | None
+    date: str | None
+    commit: str | None
+    added: int
+    searches: int
+    refused: int
+    coverage: float
+    commits: list[CommitInfo]
+
+
+@dataclass
+class Log:
+    rounds: list[LoggedRound]
+    warnings: list[str]
+
+
+@dataclass
+class TracedItem(EvidenceItem):
+    round_files: list[str]
+    source_path: str | None
+    source_line: int | None
+    passage: list[Context]
+    # Oldest first: the first one added the file.
+    commits: list[CommitInfo]
+
+
+@dataclass
+class Trace:
+    citation: int | None
+    items: list[TracedItem]
+    warnings: list[str]
+
+
+def log(study: StudyPath = None) -> Log:
+    """Each round, with who recorded it and the coverage that today's evidence gives up to it."""
+    opened = open_study(study)
+    assessment, warnings = opened.assessment, opened.warnings
+    by_path = _commits_by_path(opened, ["rounds"], warnings)
+    added = Counter(item.round for item in assessment.items if item.status != "lead")
+    files = defaultdict(list)
+    for record in opened.study.rounds:
+        files[record.number].append(record)
+    rounds = []
+    for number in (number for number in assessment.round_numbers if number or added[number]):
+        first_commits = {info.commit: info for record in files[number] for info in by_path[record.path][:1]}
+        commits = sorted(first_commits.values(), key=lambda info: info.date)
+        dates = sorted(record.recorded_at for record in files[number] if record.recorded_at)
+        entry = LoggedRound(
+            round=number,
+            author=commits[0].author if commits else None,
+            date=commits[0].date if commits else next(iter(dates), None),
+            commit=commits[0].commit if commits else None,
+            added=added[number],
+            searches=sum(len(record.searches) for record in files[number]),
+            refused=sum(len(record.refused) for record in files[number]),
+            coverage=round(assessment.coverage_after(number), 4),
+            commits=commits,
+        )
+        rounds.append(entry)
+    return Log(rounds, warnings)
+
+
+def trace(study: StudyPath, target: str | int) -> Trace:
+    """Follow a citation number or an id to its files, its passage in the saved source, its round and its commits."""
+    opened = open_study(study)
+    assessment, warnings, citation = opened.assessment, opened.warnings, None
+    numbered = re.fullmatch(r"\[?\^?(\d{1,9})\]?", str(target).strip())
+    if numbered and numbered[0] not in assessment.by_id:
+        from dr.report.build import build
+
+        citation, references = int(numbered[1]), build(assessment).references
+        if not 1 <= citation <= len(references):
+            raise InputError(f"The report has no citation {citation}. It has {len(references)}, numbered from 1.")
+        items = [item for item in assessment.counting if item.source == references[citation - 1].source]
+    else:
+        items = [opened.item(str(target))]
+    # A file keeps its name when it moves to another sub-question.
+    by_path = _commits_by_path(opened, ["evidence"], warnings, {file.id for item in items for file in item.files})
+    return Trace(citation, [_traced(opened, item, by_path) for item in items], warnings)
+
+
+def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]]) -> TracedItem:
+    ids = {file.id for file in item.files}
+    commits = {info.commit: info for path, infos in by_path.items() if layout.stem(path) in ids for info in infos}
+    text = opened.source_text(item.snapshot) if item.spans else None
+    return TracedItem(
+        **vars(describe(opened.assessment, item, [])),
+        round_files=[record.path for record in opened.study.rounds if ids.intersection(record.added)],
+        source_path=layout.snapshot_path(item.snapshot) if item.snapshot else None,
+        source_line=line_at(text, item.spans[0][0]) if text else None,
+        passage=[Context(*piece) for piece in surroundings(text, item.spans)] if text else [],
+        commits=list(commits.values()),
+    )
+
+
+def _commits_by_path(
+    opened: Opened, folders: list[str], warnings: list[str], stems: set[str] | None = None
+) -> dict[str, list[CommitInfo]]:
+    by_path: dict[str, list[CommitInfo]] = defaultdict(list)
+    repository = find_repository(opened.location.root)
+    if repository is None:
+        warnings.append("The study is in no git repository, so there are no commits to show.")
+        return by_path
+    try:
+        commits = revisions.history(repository, opened.location, folders)
+        if revisions.is_shallow(repository):
+            warnings.append("This clone is shallow, so early commits are missing. Run `git fetch --unshallow`.")
+    except git.GitError as error:
+        warnings.append(f"There are no commits to show: {error.output}")
+        return by_path
+    for commit in commits:
+        info = CommitInfo(commit.id, commit.author, commit.date, commit.subject)
+        for path in commit.changes:
+            if stems is None or layout.stem(path) in stems:
+                by_path[path].append(info)
+    return by_path

@@ -1,0 +1,103 @@
+"""Open a study for reading."""
+
+import os
+from functools import cached_property, lru_cache
+
+from dr.analysis import checks
+from dr.analysis.coverage import Assessment
+from dr.errors import InputError
+from dr.model import Evidence
+from dr.problems import UNREADABLE, Problem
+from dr.store.cache import Cache
+from dr.store.layout import PENDING, Location, StudyPath, locate
+from dr.store.reader import Reader
+from dr.store.trees import Folder, Overlay, Tree
+from dr.text import count, some
+
+_READ_ATTEMPTS = 8
+_MOST_WARNINGS = 5
+
+
+class Opened:
+    def __init__(self, location: Location, tree: Tree, cache: Cache) -> None:
+        self.location, self.cache = location, cache
+        self.reader = Reader(tree, location.plan, cache)
+        self.study, self.tree = self.reader.study, self.reader.tree
+        self.source_text = lru_cache(maxsize=8)(self.reader.source_text)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return Assessment(self.study)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return [*self.study.problems, *checks.structural(self.study, self.location.plan)]
+
+    @property
+    def warnings(self) -> list[str]:
+        lines = [self.describe(found) for found in self.problems[:_MOST_WARNINGS]]
+        rest = len(self.problems) - len(lines)
+        return lines + [f"`dr check` lists {count(rest, 'more problem')}."] * bool(rest)
+
+    def describe(self, found: Problem) -> str:
+        return f"{self.location.shown(found.file)}:{found.line}: {found.message} {found.remedy}"
+
+    def require_readable(self, where: str = "") -> "Opened":
+        if broken := [found for found in self.problems if found.code in UNREADABLE]:
+            raise InputError(f"The study cannot be read{where}:", [self.describe(found) for found in broken[:100]])
+        return self
+
+    def item(self, id: str) -> Evidence:
+        """The item with this id or unambiguous prefix."""
+        found = self.assessment.matching(id.removeprefix("@"))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{id!r} could mean {some([item.id for item in found], 5)}. Give more of the id.")
+        raise InputError(f"No evidence has the id {id!r}. `dr evidence` lists the ids.")
+
+    def subquestion(self, id: str) -> str:
+        from dr import values
+
+        try:
+            return values.subquestion_id(id, [subquestion.id for subquestion in self.study.plan.subquestions])
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+
+def read_folder(location: Location, cache: Cache) -> Opened:
+    """Readers take no lock. If a change began or ended meanwhile, they read again."""
+    for _ in range(_READ_ATTEMPTS):
+        before = _generation(location)
+        tree: Tree = Folder(location)
+        if before[1]:
+            from dr.store.journal import pending_changes
+
+            tree = Overlay(tree, pending_changes(location))
+        opened = Opened(location, tree, cache)
+        if _generation(location) == before:
+            break
+    return opened
+
+
+def _generation(location: Location) -> tuple[int, bool]:
+    try:
+        return location.root.stat().st_mtime_ns, os.path.lexists(location.root / PENDING)
+    except OSError:
+        return 0, False
+
+
+def open_study(study: StudyPath, at: str | None = None) -> Opened:
+    location = locate(study)
+    if at is not None:
+        from dr.store import revisions
+        from dr.store.repository import require_repository
+
+        repository = require_repository(location.root, "--at")
+        tree = revisions.Revision(repository, location, revisions.resolve(repository, at))
+        if not tree.has(location.plan):
+            raise InputError(f"The study did not exist at {at}. `dr log` lists its commits.")
+        return Opened(location, tree, Cache()).require_readable(f" at {at}")
+    opened = read_folder(location, Cache(location.root))
+    opened.cache.save()
+    return opened.require_readable()

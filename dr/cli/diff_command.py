@@ -1,0 +1,35 @@
+import click
+
+import dr
+from dr.cli import options, output
+
+
+@click.command("diff")
+@click.argument("base")
+@click.argument("head", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    show_default=True,
+    help="markdown fits a pull request comment.",
+)
+@options.all_studies
+@options.plan
+def command(base: str, head: str | None, form: str, all_studies: bool, study: str | None) -> None:
+    """Show what changed in the answer since BASE.
+
+    Compares HEAD, or else the working folder, with its merge base. Checks nothing out.
+    """
+    from dr.report import review
+
+    results = [dr.diff(plan, base, head) for plan in options.studies(study, all_studies)]
+    shown = [result for result in results if not result.is_empty] or results[:1]
+    if form == "json":
+        output.show_json({"studies": results} if all_studies else results[0])
+    elif form == "text":
+        output.show("\n".join(map(review.as_text, shown)))
+    else:
+        output.show("\n".join(review.as_markdown(result, review.COMMENT_BYTES // len(shown)) for result in shown))
+    output.warn(warning for result in results for warning in result.warnings)

@@ -1,0 +1,26 @@
+import click
+
+import dr
+from dr.api.exporting import FORMATS
+from dr.cli import options, output
+
+
+@click.command("export")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS),
+    required=True,
+    help="evidence is a record file; plan is a single-file plan.",
+)
+@click.option("--out", type=click.Path(allow_dash=True), help="Where to write. Default: standard output.")
+@click.option("--leads", is_flag=True, help="In a bibliography, list unread leads as well as cited sources.")
+@options.plan
+def command(form: str, out: str | None, leads: bool, study: str | None) -> None:
+    """Export the evidence, the plan or the bibliography."""
+    result = dr.export(study, form, out=None if out == "-" else out, leads=leads)
+    if result.path is None:
+        output.write(output.harmless_if_watched(result.content))
+    else:
+        output.show(f"Wrote {result.path}.")
+    output.warn(result.warnings)

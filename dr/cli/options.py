@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dr.errors import DrError
+
+plan = click.option(
+    "--plan", "study", type=click.Path(), help="The plan file or its folder. Default: the study you are in."
+)
+commit = click.option("--no-commit", "commit", flag_value=False, default=True, help="Write the files; do not commit.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+all_studies = click.option("--all", "all_studies", is_flag=True, help="Take every study in the repository.")
+
+
+def studies(study: str | None, take_all: bool) -> list[str | None]:
+    if not take_all:
+        return [study]
+    from dr.api.checking import find_studies
+    from dr.cli.output import say
+
+    found: list[str | None] = [
+        str(path) for path in find_studies(Path(study).parent if study and Path(study).is_file() else study)
+    ]
+    if not found:
+        say("There is no study in this repository yet. Start one with `dr plan`.")
+    return found
+
+
+def _completion(ids: Callable[[Any], Any]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    def complete(ctx: click.Context, _: click.Parameter, incomplete: str) -> list[str]:
+        from dr.api.opening import open_study
+        from dr.values import is_name
+
+        try:
+            study = open_study(ctx.params.get("study")).study
+        except (DrError, OSError):
+            return []
+        return [entry.id for entry in ids(study) if entry.id.startswith(incomplete) and is_name(entry.id)][:500]
+
+    return complete
+
+
+subquestion_ids = _completion(lambda study: study.plan.subquestions)
+evidence_ids = _completion(lambda study: study.evidence)
+
+
+def standard_input() -> bytes:
+    from dr import limits
+    from dr.intake.inputs import read_stream
+
+    return read_stream(click.get_binary_stream("stdin"), "The standard input", limits.RECORD_FILE_BYTES)

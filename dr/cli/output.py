@@ -1,0 +1,73 @@
+"""Everything the command line prints passes through here, so no study's text reaches a terminal or CI as a command."""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from dr.text import escape_controls_in_json, visible
+
+
+def harmless(text: str) -> str:
+    """CI runners obey lines that begin with `::`, and `##[` or `##vso[` anywhere."""
+    text = visible(text)
+    if "::" in text:
+        text = re.sub(r"(?m)^([^\S\n]*):(?=:)", "\\1:\u200b", text)
+    return re.sub(r"#(?=#(?:vso)?\[)", "#\u200b", text) if "##" in text else text
+
+
+def write(data: bytes) -> None:
+    """A reader that has closed the pipe wants no more, but the exit status must still be right."""
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show(text: str) -> None:
+    write(harmless(text).rstrip("\n").encode("utf-8", "replace") + b"\n")
+
+
+def say(text: str) -> None:
+    with suppress(BrokenPipeError):
+        print(harmless(text), file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
+def show_json(result: Any) -> None:
+    import json
+
+    text = json.dumps(result, default=_fields, ensure_ascii=False, indent=2)
+    write(escape_controls_in_json(text).replace("##", "#\\u0023").encode("utf-8", "replace") + b"\n")
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    """A result's own fields come before those that every change shares."""
+    return {name: vars(result)[name] for name in type(result).__annotations__} | vars(result)
+
+
+def finish(result: Any, text: str | None = None) -> None:
+    """Print a result, as `text` or else as JSON, with its messages on standard error."""
+    if text is None:
+        show_json(result)
+    else:
+        show(text)
+    warn(result.warnings)
+    if error := getattr(result, "commit_error", None):
+        say(error)
+
+
+def harmless_if_watched(document: bytes) -> bytes:
+    """A document sent to a file or a program keeps its exact bytes; one shown on a terminal or in CI does not."""
+    status = os.fstat(sys.stdout.fileno())
+    is_log = any(map(os.environ.get, ("GITHUB_ACTIONS", "TF_BUILD"))) and not stat.S_ISREG(status.st_mode)
+    return harmless(document.decode().replace("\r\n", "\n")).encode() if is_log or sys.stdout.isatty() else document

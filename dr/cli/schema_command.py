@@ -1,0 +1,11 @@
+import click
+
+import dr
+from dr.cli import output
+
+
+@click.command("schema")
+@click.argument("name", type=click.Choice(["plan", "record"]))
+def command(name: str) -> None:
+    """Print the JSON Schema of plan.json or of a record file."""
+    output.show_json(dr.schema(name))

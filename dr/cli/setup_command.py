@@ -1,0 +1,63 @@
+import click
+
+import dr
+from dr.api.setup import Installed
+from dr.cli import options, output
+
+_from = click.option(
+    "--from",
+    "source",
+    metavar="SPEC",
+    help="Where CI installs dr from, such as git+https://HOST/OWNER/REPO@COMMIT. Default: where this copy came from.",
+)
+_artifact_only = click.option(
+    "--artifact-only", is_flag=True, help="Upload the report instead of committing it, for a protected branch."
+)
+
+
+@click.group("setup")
+def command() -> None:
+    """Install CI workflows, a hook or the agent skill.
+
+    Never overwrites a file of yours, and commits nothing.
+    """
+
+
+@command.command()
+@_from
+@_artifact_only
+@click.option("--pages", is_flag=True, help="Also publish the HTML report to GitHub Pages.")
+@options.plan
+def github(source: str | None, artifact_only: bool, pages: bool, study: str | None) -> None:
+    """Write a workflow, a pull request template and .gitattributes."""
+    _report(dr.setup_github(study, source=source, artifact_only=artifact_only, pages=pages))
+
+
+@command.command()
+@_from
+@_artifact_only
+@options.plan
+def gitlab(source: str | None, artifact_only: bool, study: str | None) -> None:
+    """Write a pipeline, a merge request template and .gitattributes."""
+    _report(dr.setup_gitlab(study, source=source, artifact_only=artifact_only))
+
+
+@command.command("pre-commit")
+@_from
+@options.plan
+def pre_commit(source: str | None, study: str | None) -> None:
+    """Write a pre-commit configuration that runs `dr check`."""
+    _report(dr.setup_pre_commit(study, source=source))
+
+
+@command.command()
+@click.option("--user", is_flag=True, help="Install for all your projects, in your home folder.")
+@options.plan
+def skill(user: bool, study: str | None) -> None:
+    """Install the deep-research skill for Claude Code and Codex."""
+    _report(dr.setup_skill(study, user=user))
+
+
+def _report(result: Installed) -> None:
+    lines = [f"Wrote {path}" for path in result.written] + [f"Unchanged: {path}" for path in result.unchanged]
+    output.finish(result, "\n".join([*lines, result.next_step]))

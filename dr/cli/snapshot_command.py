@@ -1,0 +1,21 @@
+import sys
+
+import click
+
+import dr
+from dr.cli import options, output
+
+
+@click.command("snapshot")
+@click.argument("id", shell_complete=options.evidence_ids)
+@click.argument("file", type=click.Path(allow_dash=True))
+@options.plan
+@options.commit
+def command(id: str, file: str, study: str | None, commit: bool) -> None:
+    """Save an item's source and check its quote.
+
+    FILE is text, Markdown, HTML or PDF; - is standard input. Exits 1 if the quote is not in it.
+    """
+    result = dr.snapshot(study, id, options.standard_input() if file == "-" else file, commit=commit)
+    output.finish(result)
+    sys.exit(1 if result.quote == "mismatch" else 0)

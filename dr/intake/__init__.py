@@ -1,0 +1,1 @@
+"""From what hosts and people hand over to valid items."""

@@ -1,0 +1,147 @@
+"""Decide what a recording adds to a study: each item is new, a duplicate, or refused."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import structs
+
+from dr import progress
+from dr.analysis import grouping
+from dr.analysis.coverage import Assessment
+from dr.errors import InputError
+from dr.intake.entries import Submission
+from dr.model import Evidence
+from dr.plain_yaml import typed
+from dr.quotes.matching import Source
+from dr.quotes.passages import closest
+from dr.store import evidence_file, facts, layout
+from dr.text import comparable
+
+_NOT_COMPARED = {"id", "subquestion_id", "url", "excerpt", "fetched_at", "round", "query", "source_text", "source_file"}
+
+
+@dataclass
+class Refusal:
+    index: int
+    reason: str
+    closest: str
+
+
+@dataclass
+class Duplicate:
+    index: int
+    id: str
+    # Fields that were given with another value than the recorded one, and were not applied.
+    differs: list[str]
+    message: str
+
+
+@dataclass
+class Admission:
+    files: dict[str, bytes] = field(default_factory=dict)
+    added: list[Evidence] = field(default_factory=list)
+    duplicates: list[Duplicate] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+    # The refused entries, for the round file.
+    refused_entries: list[dict[str, Any]] = field(default_factory=list)
+
+
+def admit(study: Assessment, submissions: list[Submission]) -> Admission:
+    """Quotes are checked first, so that a doctored copy of a recorded quote is refused rather than passed over."""
+    result = Admission()
+    judged = _verified(submissions)
+    documents = grouping.same_documents([*study.study.evidence, *judged])
+    known = _Known(study, documents)
+    for entry, item in zip(submissions, judged, strict=True):
+        item.source = documents.get(item.source, item.source)
+        # An export may hold a mismatch that was rejected; it comes along as what it is.
+        if item.quote == "mismatch" and item.status != "rejected" and entry.document:
+            _refuse(entry, item, entry.document.text, result)
+        elif (twin := known.twin_of(item)) is not None:
+            result.duplicates.append(_duplicate(entry, item, twin, study))
+        else:
+            if item.id in known.ids:
+                raise InputError(
+                    f"Nothing was recorded. Entry {entry.index}, id: {item.id} already names another item. "
+                    "Leave `id` out, or edit that item's file."
+                )
+            item.id = item.id or evidence_file.new_id(entry.item, known.ids)
+            item.path = layout.evidence_path(item.subquestion_id, item.id)
+            result.files[item.path] = evidence_file.render(entry.item).encode("utf-8", "replace")
+            if entry.document and study.study.snapshots.get(item.snapshot) != "intact":
+                path = layout.snapshot_path(item.snapshot)
+                result.files[path] = result.files.get(path) or entry.document.text.encode()
+            result.added.append(item)
+            known.add(item, is_new=True)
+    return result
+
+
+def _verified(submissions: list[Submission]) -> list[Evidence]:
+    judged = [facts.describe(entry.item) for entry in submissions]
+    by_source = defaultdict(list)
+    for position, entry in enumerate(submissions):
+        if entry.document:
+            by_source[entry.document.text].append(position)
+    for text in progress.track(by_source, "Checking quotes"):
+        source = Source(text)
+        for position in by_source[text]:
+            judged[position] = facts.with_verdict(judged[position], "intact", source)
+    return judged
+
+
+class _Known:
+    def __init__(self, study: Assessment, documents: dict[str, str]) -> None:
+        self.ids: dict[str, tuple[str, str, str]] = {}
+        self._items: dict[tuple[str, str, str], Evidence] = {}
+        self._sources: dict[tuple[str, str], Evidence] = {}
+        self._titles: dict[tuple[str, str], Evidence] | None = None
+        self._new: set[str] = set()
+        for item in study.study.evidence:
+            self.add(structs.replace(item, source=documents[item.source]) if item.source in documents else item)
+
+    def add(self, item: Evidence, is_new: bool = False) -> None:
+        self.ids[item.id.lower()] = identity = grouping.identity(item)
+        self._items.setdefault(identity, item)
+        self._sources.setdefault(identity[:2], item)
+        if self._titles is not None:
+            self._titles.setdefault((item.subquestion_id, comparable(item.title)), item)
+        if is_new:
+            self._new.add(item.id)
+
+    def twin_of(self, item: Evidence) -> Evidence | None:
+        identity = grouping.identity(item)
+        twin = self._items.get(identity)
+        # An export lists twins, and leads that were read since, under ids of their own, which prose may cite.
+        if item.id and item.id not in self.ids and (twin is None or twin.id in self._new):
+            return None
+        if item.status != "lead" or twin is not None:
+            return twin
+        if item.url:
+            return self._sources.get(identity[:2])
+        if self._titles is None:
+            self._titles = {(known.subquestion_id, comparable(known.title)): known for known in self._items.values()}
+        return self._titles.get((item.subquestion_id, comparable(item.title)))
+
+
+def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> None:
+    reason = f"The quote is not in its source: {item.quote_remark}."
+    result.refused.append(Refusal(entry.index, reason, closest(text, item.excerpt)))
+    given = {name: typed(value) for name, value in entry.given.items() if name != "source_text"}
+    result.refused_entries.append(given | {"subquestion_id": item.subquestion_id, "reason": reason})
+
+
+def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessment) -> Duplicate:
+    recorded = study.by_id.get(twin.id.lower(), twin)
+    compared = [name for name in entry.given if name not in _NOT_COMPARED] + ["snapshot"] * bool(item.snapshot)
+    attributes = {name: "rating" if name == "relevance" else name for name in compared if item.status != "lead"}
+    differs = [name for name, field in attributes.items() if getattr(item, field) != getattr(twin, field)]
+    message = f"Already recorded as {twin.id}."
+    if study.cause(recorded).endswith("rejected") and item.status != "rejected":
+        target = twin.url if study.cause(recorded) == "source-rejected" else twin.id
+        message += f" It is rejected and stays so; `dr accept {target}` restores it."
+    if "snapshot" in differs:
+        message += f" To attach the source, run `dr snapshot {twin.id} FILE`."
+    if edits := [name for name in differs if name != "snapshot"]:
+        message += f" Not applied, as they differ: {', '.join(edits)}. To apply them, edit {twin.path}."
+    return Duplicate(entry.index, twin.id, differs, message)

@@ -1,0 +1,1 @@
+"""What other tools need in order to run `dr`."""

@@ -1,0 +1,1 @@
+"""Bibliographies: reading those of other tools, and writing ours for them."""

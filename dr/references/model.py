@@ -1,0 +1,72 @@
+"""A record of a bibliography, whatever its format."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dr import addresses, limits, values
+from dr.model import Item
+from dr.text import clean, one_line
+
+_TAGS = r"(?i)</?(?:jats:[\w-]+|i|b|em|strong|sub|sup|inf|scp|span|p|h\d|br)(?:\s[^<>]*)?/?>"
+
+
+@dataclass
+class Record:
+    line: int
+    title: str = ""
+    authors: Sequence[str] = ()
+    published: str = ""
+    abstract: str = ""
+    doi: str = ""
+    pmid: str = ""
+    arxiv: str = ""
+    url: str = ""
+    # Of a whole book only: its chapters share its ISBN.
+    isbn: str = ""
+    note: str = ""
+    # Why the record could not be read.
+    fault: str = ""
+
+    def as_lead(self, subquestion_id: str) -> Item:
+        found = re.search(addresses.DOI, self.doi)
+        doi = found[0].rstrip(".,;") if found else ""
+        url = next(self._addresses(doi), "")
+        return Item(
+            subquestion_id=subquestion_id,
+            url=url,
+            title=_plain(self.title)[:2000],
+            authors=tuple(filter(None, (_plain(author)[:200] for author in self.authors[:200]))),
+            published=_date(self.published),
+            abstract=_plain(self.abstract)[: limits.FIELD_CHARS],
+            doi=doi,
+            note=clean(self.note).strip()[: limits.FIELD_CHARS],
+            status="lead",
+        )
+
+    def _addresses(self, doi: str) -> Iterator[str]:
+        """Identifiers first, since an export's URL often leads to the database and not to the paper."""
+        # With a DOI beside it, a PubMed or arXiv address lets evidence under either one settle the lead.
+        candidates = [f"PMID:{self.pmid.strip()}", f"arXiv:{self.arxiv.strip().removeprefix('arXiv:')}"]
+        candidates += [addresses.link(doi), *re.split(r"[;,]?\s+|;(?=http)", self.url.strip())]
+        for candidate in (*candidates, "isbn:" + re.split(r"[;,(]|\s(?=\S{10})", self.isbn.strip())[0].strip()):
+            try:
+                if not candidate.lower().startswith("file:"):
+                    yield addresses.normalise(clean(candidate))
+            except ValueError:
+                continue
+
+
+def _plain(text: str) -> str:
+    text = re.sub(_TAGS, lambda tag: " " if re.search(r"[:<]/?(?:p|title|sec|h\d|br)\b", tag[0]) else "", text)
+    return one_line(clean(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)))
+
+
+def _date(given: str) -> str:
+    given = one_line(clean(given))[:100]
+    if found := re.fullmatch(
+        r"(\d{4})(?:[/-](\d\d?)?(?:[/-](\d\d?)?)?)?(?:[/ ].*)?", given if "/" in given or "-" in given else ""
+    ):
+        return "-".join(part.zfill(2) for part in found.groups() if part)
+    return values.publication_date(given) if given else ""

@@ -1,0 +1,1 @@
+"""One model of the report, and a renderer for each format."""

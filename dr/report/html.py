@@ -1,0 +1,123 @@
+"""The report as one web page that needs no network, and no script to be read."""
+
+import base64
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+
+from dr.analysis.coverage import Topic
+from dr.document import Block, Bullets, CodeBlock, Composite, Heading, Paragraph, Quotation, Table
+from dr.report import html_cards, html_figures
+from dr.report.findings import state, tally
+from dr.report.html_text import Text, tag, text
+from dr.report.model import Finding, Overview, Report, Rounds, Section, Sides
+from dr.resources import template
+
+
+def render(report: Report, source_text: Callable[[str], str | None]) -> str:
+    return _Page(report, source_text).render()
+
+
+class _Page:
+    def __init__(self, report: Report, source_text: Callable[[str], str | None]) -> None:
+        self._report, self._words = report, report.words
+        self._text = Text(report)
+        self._passages = html_cards.passages(report.assessment.counting, source_text)
+
+    def render(self) -> str:
+        report, words, script = self._report, self._words, template("html/report.js")
+        summary, *rest = map(self._section, report.sections)
+        references = (tag("li", self._text(entry.content), id=f"ref-{entry.number}") for entry in report.references)
+        heading = tag("h2", text(words("heading.references")))
+        return template("html/report.html").format(
+            language="zh-Hans" if words.language == "zh" else words.language,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            title=text(report.title),
+            style=template("html/report.css"),
+            meter=_meter(report.assessment.coverage),
+            status=text(report.status_line),
+            summary=summary,
+            contents=self._contents(),
+            sections="\n".join([*rest, tag("section", heading + tag("ol", references), id="references")]),
+            close=text(words("page.close")),
+            script=script,
+        )
+
+    def _section(self, section: Section) -> str:
+        return tag("section", tag("h2", text(section.heading)) + self._blocks(section.blocks), id=section.key)
+
+    def _contents(self) -> str:
+        entries = []
+        for section in self._report.sections:
+            topics = self._report.assessment.topics.values() if section.key == "findings" else ()
+            inner = tag("ol", map(self._contents_entry, topics), class_="topics") if topics else ""
+            entries.append(tag("li", tag("a", text(section.heading), href=f"#{section.key}") + inner))
+        entries.append(tag("li", tag("a", text(self._words("heading.references")), href="#references")))
+        heading = tag("h2", text(self._words("page.contents")), id="contents")
+        return tag("nav", heading + tag("ul", entries), aria_labelledby="contents")
+
+    def _contents_entry(self, topic: Topic) -> str:
+        label = f"{tally(topic, self._words)} · {state(topic, self._report.contested, self._words)}"
+        return tag("li", tag("a", text(topic.subquestion.label), href=f"#q-{topic.id}") + self._standing(topic, label))
+
+    def _standing(self, topic: Topic, label: str) -> str:
+        flags = " short" * topic.is_short + " contested" * (topic.id in self._report.contested)
+        return tag("p", _meter(topic.coverage) + text(label), class_="standing" + flags)
+
+    def _blocks(self, blocks: Iterable[Block]) -> str:
+        return "\n".join(map(self._block, blocks))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return tag("p", self._text(block.content))
+            case Heading():
+                return tag(f"h{block.level}", self._text(block.content))
+            case Quotation():
+                return tag("blockquote", self._blocks(block.blocks))
+            case Bullets():
+                items = [tag("li", self._blocks(item)) for item in block.items]
+                return tag("ul", items) if block.start is None else tag("ol", items, start=str(block.start))
+            case Table():
+                head = tag("tr", (tag("th", self._text(cell), scope="col") for cell in block.head))
+                rows = (tag("tr", (tag("td", self._text(cell)) for cell in row)) for row in block.rows)
+                return tag("div", tag("table", tag("thead", head) + tag("tbody", rows)), class_="scroll", tabindex="0")
+            case CodeBlock():
+                return tag("pre", tag("code", text(block.text)), tabindex="0")
+            case Composite():
+                return self._composite(block)
+        return "<hr>"
+
+    def _composite(self, block: Composite) -> str:
+        match block:
+            case Rounds():
+                return html_figures.coverage_by_round(block.coverage, self._words) + self._blocks(block.plain)
+            case Overview():
+                return html_figures.source_grid(self._report, self._text) + html_cards.filters(self._report)
+            case Finding():
+                return self._finding(block)
+            case Sides():
+                columns = (
+                    tag("div", [tag("h4", text(heading)), *(tag("p", self._text(entry)) for entry in column)])
+                    for heading, column in zip(block.headings, block.columns, strict=True)
+                )
+                return tag("div", columns, class_="sides")
+        return self._blocks(block.plain)
+
+    def _finding(self, finding: Finding) -> str:
+        topic = finding.topic
+        cards: Sequence[str] = [
+            html_cards.card(card, self._passages.get(card.item.id, []), self._text, self._words)
+            for card in finding.cards
+        ]
+        parts = [
+            tag("h3", text(topic.subquestion.label)),
+            self._standing(topic, finding.standing),
+            tag("div", self._blocks(finding.prose), class_="prose"),
+            tag("h4", text(self._words("heading.evidence")), class_="label") if cards else "",
+            *cards,
+        ]
+        return tag("section", "\n".join(parts), id=f"q-{topic.id}", class_="finding", data_topic=topic.id)
+
+
+def _meter(share: float) -> str:
+    return tag("span", tag("span", "", style=f"width:{share * 100:.0f}%"), class_="meter", aria_hidden="true")

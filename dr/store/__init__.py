@@ -1,0 +1,1 @@
+"""The study on disk and in git: finding it, reading it and changing it safely."""

@@ -1,0 +1,139 @@
+"""Commit a study's own files, and nothing else."""
+
+import os
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from dr.store import git, layout, locking
+from dr.store.layout import Location
+from dr.store.repository import Repository, find_repository
+from dr.text import count, one_line, some, visible
+
+_MOST_PATHS_NAMED = 200
+_LATER = "The files are saved; the next dr command that writes will commit them, as will `dr commit`."
+
+
+class Outcome(NamedTuple):
+    commit: str | None = None
+    # Why there is no commit although there was something to commit.
+    error: str | None = None
+    warning: str | None = None
+
+
+def ensure_repository(folder: Path) -> Repository | None:
+    """The repository around the folder, made there if there is none. Shared folders never become one."""
+    found = find_repository(folder)
+    shared = (os.path.expanduser("~"), tempfile.gettempdir(), folder.anchor)
+    if found or str(folder) in map(os.path.realpath, shared):
+        return found
+    try:
+        named = git.succeeds(folder, "config", "init.defaultBranch")
+        git.run(folder, "init", "--quiet", *([] if named else ["--initial-branch=main"]))
+    except git.GitError:
+        return None
+    return find_repository(folder)
+
+
+def commit(
+    location: Location,
+    repository: Repository | None,
+    message: str,
+    written: Collection[str],
+    also: Collection[str],
+    private_sources: bool,
+) -> Outcome:
+    """Commit the study's changed files. `also` names files beyond the study's folders; `written` is what we changed."""
+    if repository is None:
+        import shutil
+
+        remedy = "Run `git init` in a folder of the study's own." if shutil.which("git") else "Install git."
+        return Outcome(error=f"Not committed: the study is in no git repository. {remedy} {_LATER}")
+    if operation := repository.operation_under_way():
+        return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first. {_LATER}")
+    try:
+        changed, foreign, ignored = _survey(location, repository, also, private_sources)
+        if location.plan in ignored:
+            return Outcome(error=f"Not committed: git ignores the study. Remove it from .gitignore. {_LATER}")
+        warning = f"git ignores {some(ignored, 3)}, so commits lack part of the study." if ignored else None
+        if not changed:
+            return Outcome(warning=warning)
+        if others := sorted(path for path in changed if path not in written):
+            message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
+            message += "\n".join(f"- {one_line(visible(path))}" for path in others[:50])
+        return Outcome(_commit(repository, list(changed.values()), foreign, message), warning=warning)
+    except git.GitError as error:
+        return Outcome(error=f"Not committed: {_explain(error.output)} {_LATER}")
+    except OSError as error:
+        return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}). {_LATER}")
+
+
+def _survey(
+    location: Location, repository: Repository, also: Collection[str], private_sources: bool
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """The study's changed files (by their path in the study and in the repository), others', and ignored ones."""
+    named = {repository.relative(location.path(path)): path for path in (location.plan, *also)}
+    folders = [repository.relative(location.path(folder)) for folder in layout.FOLDERS]
+    prefix = folders[0].removesuffix(layout.FOLDERS[0])
+    # Matching each file against thousands of names would take quadratic time.
+    specs = [*folders, *named] if len(named) < _MOST_PATHS_NAMED else [repository.relative(location.plan_file.parent)]
+    options = ["--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames"]
+    changed, foreign, ignored = {}, [], []
+    for line in git.fields(git.run(repository.top, "status", *options, "--", *map(git.literal, specs))):
+        state, tracked_as = line[:2], line[3:]
+        path = named.get(tracked_as) or tracked_as.removeprefix(prefix)
+        is_own = tracked_as in named or (
+            tracked_as.startswith(prefix) and path != layout.REPORT and location.owns(path)
+        )
+        if not is_own or (private_sources and layout.kind_of(path) == "sources"):
+            foreign += [tracked_as] if state not in ("??", "!!") else []
+        elif state == "!!":
+            ignored.append(path)
+        else:
+            changed[path] = tracked_as
+    return changed, foreign, ignored
+
+
+def _commit(repository: Repository, paths: list[str], foreign: list[str], message: str) -> str | None:
+    top = repository.top
+    with locking.running_git(repository):
+        git.run(top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
+    # A file that was staged by a refused commit and then deleted is no longer known to git.
+    gone = {path for path in paths if not os.path.lexists(top / path)}
+    if gone:
+        staged = set(git.fields(git.run(top, "diff", "--cached", "--name-only", "--no-renames", "-z")))
+        paths = [path for path in paths if path not in gone or path in staged]
+    if not paths:
+        return None
+    specs = [git.literal(path) for path in paths]
+    if len(paths) > _MOST_PATHS_NAMED:
+        by_folder = {path.rpartition("/")[0] if _in_study_folder(path) else path for path in paths}
+        specs = [*map(git.literal, sorted(by_folder)), *(f":(exclude,literal){path}" for path in foreign)]
+    arguments = ["--quiet", "--only", "--message", message, "--pathspec-from-file=-", "--pathspec-file-nul"]
+    try:
+        with locking.running_git(repository):
+            git.run(top, "commit", *arguments, stdin=os.fsencode("\0".join(specs)))
+    except git.GitError as error:
+        # A file that differed only in its line ends leaves nothing to commit once git has normalised it.
+        if "nothing to commit" in error.output or "added to commit" in error.output:
+            return None
+        raise
+    return git.run(top, "rev-parse", "HEAD")
+
+
+def _in_study_folder(path: str) -> bool:
+    parts = path.split("/")
+    return any(layout.kind_of("/".join(parts[-depth:])) in layout.FOLDERS for depth in (2, 3))
+
+
+def _explain(output: str) -> str:
+    if "tell me who you are" in output or "identity unknown" in output or "empty ident" in output:
+        return "git does not know who you are. Run `git config user.name NAME` and `git config user.email ADDRESS`."
+    if ".lock" in output and "File exists" in output:
+        lock = output.partition("'")[2].partition("'")[0]
+        return f"another git command holds {lock}. Wait for it, or delete that file if none is running."
+    if "git is not installed" in output:
+        return output
+    cause = "Repair your commit signing." if "sign" in output else "Mend what git or its hook objects to."
+    return f"git refused, saying: {one_line(output)[-600:]} {cause}"

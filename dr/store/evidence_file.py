@@ -1,0 +1,89 @@
+"""An evidence file: fields in the frontmatter, the excerpt in the first block quote, then the researcher's note."""
+
+import re
+from collections.abc import Container
+
+from msgspec import structs
+
+from dr import addresses, limits, values
+from dr.decoding import conflict_marker_line
+from dr.fields import item_fields, read_fields
+from dr.model import Item
+from dr.problems import Problem, problem
+from dr.store import layout, markdown_file
+from dr.text import sha256, slug
+
+# As in Markdown, a block quote runs on to the next blank line.
+_BLOCK_QUOTE = re.compile(r"^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
+
+
+def render(item: Item) -> str:
+    fields = item_fields(item)
+    fields.pop("id", None)
+    excerpt = fields.pop("excerpt", "")
+    body = "\n".join("> " + line if line else ">" for line in excerpt.split("\n")) if excerpt else ""
+    # With no block quote before it, a note in the body would be read back as the excerpt.
+    if excerpt and item.note and not conflict_marker_line(item.note):
+        body += "\n\n" + fields.pop("note")
+    return markdown_file.render(fields, body)
+
+
+def new_id(item: Item, taken: Container[str]) -> str:
+    """Named by its whole first content, so that two branches never write different files under one name."""
+    kind = addresses.identifier(item.url).partition(":")[0] or ("file" if item.url.startswith("file:") else "")
+    prefix = slug(kind or addresses.host_of(item.url) or item.title, 28) or "source"
+    digest = sha256(render(item))
+    while f"{prefix}-{digest[:8]}" in taken:
+        digest = sha256(digest)
+    return f"{prefix}-{digest[:8]}"
+
+
+def parse(path: str, text: str) -> tuple[Item, int, list[Problem]]:
+    """The item, the line of its excerpt, and what is wrong with the file."""
+    file = markdown_file.parse(text)
+    entry, excerpt_line = dict(file.fields), file.body_line
+    excerpt, note, offset = _split_body(file.body)
+    excerpt_line += file.body.count("\n", 0, offset)
+    for key in list(entry):
+        if values.key_name(key) == "excerpt" and not values.is_blank(entry[key]) and not _BLOCK_QUOTE.search(file.body):
+            excerpt, note, excerpt_line = "", file.body.strip(), file.lines[key]
+    if excerpt:
+        entry["excerpt " if "excerpt" in entry else "excerpt"] = excerpt
+    item, given, errors, warnings = read_fields(entry)
+    problems = [
+        problem(code, path, f"`{key.strip()}`:", message, file.lines.get(key, excerpt_line))
+        for code, faults in (("invalid-value", errors), ("unknown-key", warnings))
+        for key, message in faults
+    ]
+    lines = {values.key_name(key): line for key, line in file.lines.items()}
+    folder = path.split("/")[1]
+    if item.subquestion_id and not _agrees(item.subquestion_id, folder):
+        message = f"It says {item.subquestion_id}, but is in the folder of {folder}."
+        remedy = "Move the file, or correct `subquestion_id`."
+        problems.append(problem("folder-mismatch", path, message, remedy, lines["subquestion_id"]))
+    if "url" in given and item.url:
+        try:
+            item.url = addresses.normalise(item.url)
+        except ValueError as error:
+            problems.append(problem("address-invalid", path, "`url`:", str(error), lines["url"]))
+    elif not item.title or item.status == "accepted":
+        problems.append(problem("invalid-value", path, "`url` is missing.", "Add the source's address.", 2))
+    note = "\n\n".join(filter(None, [item.note, note]))[: limits.FIELD_CHARS]
+    return structs.replace(item, id=layout.stem(path), subquestion_id=folder.lower(), note=note), excerpt_line, problems
+
+
+def _agrees(stated: str, folder: str) -> bool:
+    try:
+        values.subquestion_id(stated, [folder.lower()])
+    except ValueError:
+        return False
+    return True
+
+
+def _split_body(body: str) -> tuple[str, str, int]:
+    found = _BLOCK_QUOTE.search(body)
+    if not found:
+        return body.strip(), "", len(body) - len(body.lstrip())
+    excerpt = re.sub(r"(?m)^ {0,3}> ?", "", found[0]).strip()
+    note = "\n\n".join(filter(None, [body[: found.start()].strip(), body[found.end() :].strip()]))
+    return excerpt, note, found.start()

@@ -1,0 +1,160 @@
+"""Where things are in a study. Paths are relative to the study's folder and use forward slashes."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from dr.errors import InputError
+
+PLAN = "plan.json"
+REPORT = "report.md"
+TEMPLATE = "templates/report.md.j2"
+PRIVATE_MARKER = "sources/.gitignore"
+STAGING = ".dr-staging"
+PENDING = ".dr-pending"
+FOLDERS = ("evidence", "findings", "rounds", "sources")
+
+StudyPath = str | os.PathLike[str] | None
+
+
+def kind_of(path: str) -> str:
+    """The folder whose rules a file follows, "ignored" for what belongs to other tools, or "stray"."""
+    folder, *rest = path.split("/")
+    name = rest[-1] if rest else ""
+    if any(part.startswith(".") for part in rest) or name.lower() in ("readme.md", "thumbs.db", "desktop.ini"):
+        return "ignored"
+    if folder == "sources":
+        return folder if len(rest) == 1 and re.fullmatch(r"[0-9a-f]{16}\.txt", name) else "stray"
+    depth = 2 if folder == "evidence" else 1
+    return folder if folder in FOLDERS and len(rest) == depth and name[-3:].lower() == ".md" else "stray"
+
+
+def evidence_path(subquestion_id: str, id: str) -> str:
+    return f"evidence/{subquestion_id}/{id}.md"
+
+
+def snapshot_path(name: str) -> str:
+    return f"sources/{name}.txt"
+
+
+def findings_path(name: str) -> str:
+    return f"findings/{name}.md"
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+class Location(NamedTuple):
+    root: Path
+    # `plan.json`, or `../NAME.json` for a plan that keeps its folders in NAME/.
+    plan: str
+
+    @classmethod
+    def of_plan(cls, plan_file: Path) -> "Location":
+        folder = Path(os.path.realpath(plan_file.parent))
+        if plan_file.name == PLAN:
+            return cls(folder, PLAN)
+        if not plan_file.stem.strip(".") or plan_file.stem.startswith(".") or not plan_file.suffix:
+            raise InputError(f"{plan_file} cannot be a plan file. Give it a name such as NAME.json.")
+        return cls(folder / plan_file.stem, "../" + plan_file.name)
+
+    @property
+    def plan_file(self) -> Path:
+        return self.path(self.plan)
+
+    def path(self, relative: str) -> Path:
+        return Path(os.path.normpath(self.root / relative))
+
+    def owns(self, relative: str) -> bool:
+        """Whether this is a file that `dr` may write."""
+        if relative in (self.plan, PRIVATE_MARKER, REPORT):
+            return True
+        return "\\" not in relative and "//" not in relative and kind_of(relative) in FOLDERS
+
+    def link_on_the_way(self, relative: str) -> str:
+        """The first symbolic link between the plan's folder and this file, if there is one."""
+        top, path = self.plan_file.parent, self.path(relative)
+        links = [step for step in (path, *path.parents) if top in step.parents and os.path.islink(step)]
+        return Path(os.path.relpath(links[-1], self.root)).as_posix() if links else ""
+
+    def is_plain_file(self, relative: str) -> bool:
+        return os.path.isfile(self.path(relative)) and not self.link_on_the_way(relative)
+
+    def output(self, path: Path) -> Path:
+        """A place for a report or an export: not over the study's own files, nor through a link that it holds."""
+        if path.is_relative_to(self.plan_file.parent):
+            relative = os.path.relpath(path, self.root).replace(os.sep, "/")
+            if relative == self.plan or relative.partition("/")[0] in FOLDERS:
+                raise InputError(f"{shown_path(path)} is among the study's own files. Choose another --out.")
+            if link := self.link_on_the_way(os.path.dirname(relative) or "."):
+                raise InputError(f"{self.shown(link)} is a symbolic link, which dr does not follow. Change --out.")
+        return path
+
+    def shown(self, relative: str) -> str:
+        return shown_path(self.path(relative))
+
+
+def shown_path(path: Path) -> str:
+    """A path as the user can open it from the working folder."""
+    try:
+        relative = Path(os.path.relpath(path))
+    except (ValueError, OSError):
+        return str(path)
+    return str(path) if relative.parts[:4] == ("..",) * 4 else relative.as_posix()
+
+
+def study_in(folder: Path) -> Location | None:
+    if os.path.lexists(folder / PLAN):
+        return Location.of_plan(folder / PLAN)
+    beside = folder.parent / (folder.name + ".json")
+    return Location.of_plan(beside) if folder.name and looks_like_plan(beside) else None
+
+
+def looks_like_plan(path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            head = file.read(256 * 1024).replace(b"\0", b"")
+    except OSError:
+        return False
+    return bool(re.search(rb'"subquestions"\s*:\s*\[', head)) and b'"question"' in head and b'"quotes"' not in head
+
+
+def locate(given: StudyPath) -> Location:
+    """The study at a plan file or folder, or else the one that holds the working folder."""
+    if given is not None:
+        path = Path(given).absolute()
+        found = Location.of_plan(path) if path.is_file() else study_in(Path(os.path.abspath(path)))
+        if found is None:
+            raise InputError(f"There is no study at {given}. Give a plan file or its folder, or start with `dr plan`.")
+        return found
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if found := study_in(folder):
+            return found
+    nearby = sorted(path.parent.name for path in here.glob(f"*/{PLAN}"))
+    hint = f"Try `cd {nearby[0]}` or `--plan {nearby[0]}`." if nearby else "Start one with `dr plan`, or give --plan."
+    raise InputError(f"There is no plan.json in this folder or above it. {hint}")
+
+
+def studies_under(top: Path) -> list[Location]:
+    found = []
+    for folder, children, names in os.walk(top):
+        plans = [Path(folder, name) for name in sorted(names) if name.endswith(".json") and name[0] != "."]
+        # Under another name, only a plan that has its folder is a study; the rest may be exports.
+        here = [plan for plan in plans if _is_study(plan, children)]
+        found += map(Location.of_plan, here)
+        skipped = {"node_modules", *(FOLDERS if any(plan.name == PLAN for plan in here) else ())}
+        children[:] = sorted(name for name in children if name not in skipped and name[0] != ".")
+        if "pyvenv.cfg" in names:
+            children.clear()
+    return found
+
+
+def _is_study(plan: Path, beside: list[str]) -> bool:
+    if plan.name == PLAN:
+        return "evidence" in beside or looks_like_plan(plan)
+    return plan.stem in beside and not (plan.with_suffix("") / PLAN).exists() and looks_like_plan(plan)

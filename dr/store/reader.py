@@ -1,0 +1,151 @@
+"""One reader for the working folder, a git revision, and a change that is not yet made."""
+
+from collections import defaultdict
+from operator import attrgetter
+
+from msgspec import structs
+
+from dr import limits, progress
+from dr.decoding import decode, refuse_conflict_markers
+from dr.errors import Unreadable
+from dr.model import Evidence, Plan, Policy, Study
+from dr.problems import Problem, problem
+from dr.store import layout, snapshots
+from dr.store.cache import Cache, Entry
+from dr.store.plan_file import PlanFile
+from dr.store.trees import UNSETTLED, Overlay, Tree, refuse_link
+from dr.text import sha256
+
+_LIMITS = {"evidence": limits.TEXT_FILE_BYTES, "rounds": limits.ROUND_FILE_BYTES, "sources": limits.SOURCE_BYTES}
+# Rewriting the cache costs about as much as hashing this many files again.
+_WORTH_RESTAMPING = 50
+
+
+def unreadable(path: str, error: Unreadable) -> Problem:
+    return problem(error.code, path, error.message, error.remedy, error.line)
+
+
+class Reader:
+    """Reads once, on creation. `tree` is the study in format 1, even if it is stored as a single-file plan."""
+
+    def __init__(self, tree: Tree, plan_path: str, cache: Cache) -> None:
+        self.tree, self.plan_path, self._cache = tree, plan_path, cache
+        self.migration: dict[str, bytes] = {}
+        self._problems: list[Problem] = []
+        self._prose: dict[str, str] = {}
+        self._restamped = 0
+        plan = self._read_plan()
+        entries = self._read_files()
+        states = {layout.stem(path): entry.snapshot_state for path, entry in entries.items() if entry.snapshot_state}
+        evidence = self._verified(entries, states)
+        rounds = sorted((entry.round for entry in entries.values() if entry.round), key=attrgetter("number", "path"))
+        self._problems += [found for entry in entries.values() if entry.problems for found in entry.problems]
+        if self.migration:
+            evidence = [self._in_plan(item) if item.path in self.migration else item for item in evidence]
+        problems = sorted(set(self._problems), key=attrgetter("file", "line", "message"))
+        self.study = Study(plan, evidence, rounds, self._prose, states, problems)
+
+    def source_text(self, name: str) -> str | None:
+        """A saved source, if it is there and unedited."""
+        try:
+            data = self.tree.read(layout.snapshot_path(name), limits.SOURCE_BYTES)
+        except Unreadable:
+            return None
+        return None if data is None else snapshots.intact_text(name, data)
+
+    def _read_plan(self) -> Plan:
+        try:
+            file = PlanFile(self.plan_path, self.tree.read(self.plan_path, limits.PLAN_BYTES) or b"")
+        except Unreadable as error:
+            self._problems.append(unreadable(self.plan_path, error))
+            return Plan("", "thorough", "en", (), Policy())
+        self._problems += file.problems
+        if file.is_single_file:
+            from dr.store.migration import migrate
+
+            files, problems = migrate(file)
+            present = self.tree.listing().stamps
+            self.migration = {path: data for path, data in files.items() if path not in present}
+            self.tree = Overlay(self.tree, self.migration)
+            self._problems += problems
+        return file.plan
+
+    def _in_plan(self, item: Evidence) -> Evidence:
+        return structs.replace(item, path=self.plan_path, excerpt_line=1)
+
+    def _read_files(self) -> dict[str, Entry]:
+        stamps, links = self.tree.listing()
+        self._problems += [unreadable(link, refuse_link(link)) for link in links]
+        cached, entries, changed = self._cache.entries, {}, []
+        for path, stamp in stamps.items():
+            entry = cached.get(path)
+            if entry is not None and entry.stamp == stamp != UNSETTLED:
+                entries[path] = entry
+            else:
+                changed.append(path)
+        for path in progress.track(changed, "Reading files"):
+            try:
+                if entry := self._read_file(path, stamps[path]):
+                    entries[path] = entry
+            except Unreadable as error:
+                self._problems.append(unreadable(path, error))
+        self._cache.entries = entries
+        self._cache.is_stale |= self._restamped >= _WORTH_RESTAMPING
+        return entries
+
+    def _read_file(self, path: str, stamp: int) -> Entry | None:
+        kind = layout.kind_of(path)
+        if kind == "stray":
+            remedy = "Move it out, or give it a name and place that dr reads, such as evidence/sq-001/NAME.md."
+            self._problems.append(problem("stray-file", path, "This is no part of the study, and is not read.", remedy))
+        if kind not in layout.FOLDERS:
+            return None
+        data = self.tree.read(path, _LIMITS.get(kind, limits.TEXT_FILE_BYTES))
+        if data is None:
+            return None
+        if kind == "findings":
+            text = decode(data)
+            refuse_conflict_markers(text)
+            self._prose[layout.stem(path)] = text
+            return None
+        digest, known = sha256(data)[:24], self._cache.entries.get(path)
+        if known is not None and known.digest == digest:
+            self._restamped += known.stamp != stamp
+            return structs.replace(known, stamp=stamp)
+        self._cache.is_stale = True
+        return _parse(kind, path, data, Entry(stamp, digest))
+
+    def _verified(self, entries: dict[str, Entry], states: dict[str, str]) -> list[Evidence]:
+        """All evidence, in the order of its paths, with quotes checked wherever a file or its saved source changed."""
+        waiting = defaultdict(list)
+        for entry in entries.values():
+            item = entry.evidence
+            if item is not None and item.snapshot and item.snapshot_state != states.get(item.snapshot, "missing"):
+                waiting[item.snapshot].append((entry, item))
+        if waiting:
+            from dr.quotes.matching import Source
+            from dr.store.facts import with_verdict
+
+            self._cache.is_stale = True
+            for name in progress.track(waiting, "Checking quotes"):
+                text = self.source_text(name) if states.get(name) == "intact" else None
+                state = "intact" if text is not None else "edited" if states.get(name) == "edited" else "missing"
+                source = None if text is None else Source(text)
+                for entry, item in waiting[name]:
+                    entry.evidence = with_verdict(item, state, source)
+        return sorted((entry.evidence for entry in entries.values() if entry.evidence), key=attrgetter("path"))
+
+
+def _parse(kind: str, path: str, data: bytes, entry: Entry) -> Entry:
+    if kind == "sources":
+        entry.snapshot_state = "edited" if snapshots.intact_text(layout.stem(path), data) is None else "intact"
+    elif kind == "rounds":
+        from dr.store import round_file
+
+        entry.round = round_file.parse(path, decode(data))
+    else:
+        from dr.store import evidence_file, facts
+
+        item, line, problems = evidence_file.parse(path, decode(data))
+        entry.evidence, entry.problems = facts.describe(item, path, line), tuple(problems)
+    return entry

@@ -1,0 +1,123 @@
+"""The files of a study, wherever they are: in a folder, or with changes laid over them."""
+
+import os
+import stat
+import time
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+from dr import limits
+from dr.errors import Unreadable
+from dr.store.layout import FOLDERS, Location
+
+UNSETTLED = 0
+# A file written this recently could change again without its times changing, on a file system with coarse clocks.
+_SETTLING_NS = 2_000_000_000
+
+Changes = Mapping[str, bytes | None]
+
+
+class Listing(NamedTuple):
+    # Each file's stamp, which changes whenever its content does. UNSETTLED promises nothing.
+    stamps: dict[str, int]
+    links: list[str]
+
+
+class Tree(Protocol):
+    def listing(self) -> Listing: ...
+
+    def read(self, path: str, limit: int) -> bytes | None:
+        """The file's content, or None if there is no such file."""
+
+
+def refuse_link(path: str) -> Unreadable:
+    return Unreadable(f"{path} is a symbolic link, which dr does not follow.", "Put a copy in its place.", 1, "symlink")
+
+
+class Folder:
+    def __init__(self, location: Location) -> None:
+        self._location = location
+        self._prefix = os.path.join(location.root, "")
+        self._listing: Listing | None = None
+
+    def listing(self) -> Listing:
+        if self._listing is None:
+            self._listing = Listing({}, [])
+            for folder in FOLDERS:
+                if link := self._location.link_on_the_way(folder):
+                    self._listing.links.append(link)
+                else:
+                    self._scan(folder, self._listing)
+        return self._listing
+
+    def _scan(self, folder: str, listing: Listing) -> None:
+        stamps, prefix, settled = listing.stamps, folder + "/", time.time_ns() - _SETTLING_NS
+        try:
+            # With a descriptor, the system need not walk the whole path again for each file.
+            handle = os.open(self._prefix + folder, os.O_RDONLY | os.O_DIRECTORY) if os.name == "posix" else None
+            entries = list(os.scandir(self._prefix + folder) if handle is None else os.scandir(handle))
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        try:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    try:
+                        status = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    changed, modified = status.st_ctime_ns, status.st_mtime_ns
+                    is_old = changed < settled and modified < settled
+                    stamp = hash((status.st_size, modified, changed, status.st_ino)) if is_old else UNSETTLED
+                    stamps[prefix + entry.name] = stamp
+                elif entry.name.startswith("."):
+                    continue
+                elif entry.is_symlink():
+                    listing.links.append(prefix + entry.name)
+                elif entry.is_dir() and folder == "evidence":
+                    self._scan(prefix + entry.name, listing)
+                else:
+                    stamps[prefix + entry.name + "/"] = UNSETTLED
+        finally:
+            if handle is not None:
+                os.close(handle)
+
+    def read(self, path: str, limit: int) -> bytes | None:
+        listed = self._listing is not None and path in self._listing.stamps
+        if not listed and (link := self._location.link_on_the_way(path)):
+            raise refuse_link(link)
+        try:
+            full = self._prefix + path if listed else self._location.path(path)
+            status = os.stat(full)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            limits.check_size(status.st_size, limit)
+            with open(full, "rb", buffering=0) as file:
+                return file.read()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise Unreadable(f"It cannot be read: {error.strerror}.", "Check its name and permissions.") from None
+
+
+class Overlay:
+    """A tree as it will be once the changes are made. None deletes a file."""
+
+    def __init__(self, base: Tree, changes: Changes) -> None:
+        self._base, self._changes = base, changes
+
+    def listing(self) -> Listing:
+        base = self._base.listing()
+        stamps = dict(base.stamps)
+        for path, data in self._changes.items():
+            if data is None:
+                stamps.pop(path, None)
+            elif path.partition("/")[0] in FOLDERS:
+                stamps[path] = UNSETTLED
+        return Listing(stamps, base.links)
+
+    def read(self, path: str, limit: int) -> bytes | None:
+        if path not in self._changes:
+            return self._base.read(path, limit)
+        data = self._changes[path]
+        limits.check_size(len(data or b""), limit)
+        return data

@@ -100,7 +100,7 @@ def percent(share: float) -> str:
 def decimal(rating: float) -> str:
     """Two decimals, or more where rounding would carry a rating over the edge of a band."""
     short = f"{rating:.2f}"
-    return f"{rating:.4f}".rstrip("0") if short[-1] == "0" and float(short) > rating + 5e-5 else short
+    return f"{rating:.4f}".rstrip("0") if short in ("0.40", "0.60", "0.80") and float(short) > rating + 5e-5 else short
 
 
 def some(names: Sequence[str], limit: int = 8) -> str:

@@ -1,4 +1,4 @@
-"""Sentences reduced to what they are about, so that near-identical ones are found by a lookup, not by comparing pairs."""
+"""Sentences reduced to what they are about, so that a lookup finds near-identical ones without comparing pairs."""
 
 import re
 import unicodedata

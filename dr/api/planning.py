@@ -42,6 +42,7 @@ def plan(
     depth: str = "thorough",
     subquestions: Sequence[str] = (),
     language: str | None = None,
+    method_note: str = "",
     out: StudyPath = None,
     commit: bool = True,
 ) -> Planned:
@@ -58,6 +59,7 @@ def plan(
         "question": question,
         "depth": depth,
         "language": language,
+        **({"method_note": _checked("method note", values.text, method_note)} if method_note else {}),
         "subquestions": [_entry(f"sq-{n:03}", text, DEPTHS[depth][2]) for n, text in enumerate(texts, 1)],
     }
     path = Path(default_folder(question) if out is None else out)

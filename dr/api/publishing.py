@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from dr.api.compiling import Compiled, compile_report
 from dr.api.opening import open_study
+from dr.report.html_text import tag, text
 from dr.resources import template
 from dr.store import journal
 from dr.store.layout import locate
-from dr.text import percent, visible
+from dr.text import percent
 
 
 def compile_site(
@@ -28,11 +28,11 @@ def compile_site(
         for study, folder in zip(studies, folders, strict=True)
     ]
     if format == "html" and len(studies) != 1:
-        links = (
-            f'<li><a href="{quote((folder / name).as_posix())}">{escape(visible(open_study(study).study.plan.question))}</a>'
-            f" · {percent(result.overall_coverage)} covered</li>"
-            for study, folder, result in zip(studies, folders, results, strict=True)
-        )
+        links = []
+        for study, folder, result in zip(studies, folders, results, strict=True):
+            question, covered = open_study(study).study.plan.question, percent(result.overall_coverage)
+            link = tag("a", text(question), href=quote((folder / name).as_posix()))
+            links.append(tag("li", f"{link} · {covered} covered"))
         page = template("html/index.html").format(style=template("html/report.css"), links="\n".join(links))
         journal.replace_file(Path(out, name), page.encode())
     return results

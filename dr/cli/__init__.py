@@ -62,9 +62,7 @@ class Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except OSError as error:
-            say(
-                f"Error: {error.filename or 'The output'}: {error.strerror}. Check the path, its permissions and the disk."
-            )
+            say(f"Error: {error.filename or 'The output'}: {error.strerror}. Check its permissions and the disk.")
             ctx.exit(2)
         return result
 

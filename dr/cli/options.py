@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -52,4 +53,4 @@ def standard_input() -> bytes:
     from dr import limits
     from dr.intake.inputs import read_stream
 
-    return read_stream(click.get_binary_stream("stdin"), "The standard input", limits.RECORD_FILE_BYTES)
+    return read_stream(sys.stdin.buffer, "The standard input", limits.RECORD_FILE_BYTES)

@@ -52,7 +52,7 @@ def show_json(result: Any) -> None:
 
 def _fields(result: Any) -> dict[str, Any]:
     """A result's own fields come before those that every change shares."""
-    return {name: vars(result)[name] for name in type(result).__annotations__} | vars(result)
+    return {**dict.fromkeys(type(result).__annotations__), **vars(result)}
 
 
 def finish(result: Any, text: str | None = None) -> None:

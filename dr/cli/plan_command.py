@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 import dr
@@ -23,9 +25,8 @@ from dr.model import DEPTHS, LANGUAGES
 )
 @click.option("--lang", type=click.Choice(LANGUAGES), help="The report's language. Default: the question's.")
 @click.option("--out", type=click.Path(), help="A plan file or a folder. Default: a folder named after the question.")
+@click.option("--method-note", default="", help="Your own words on the method, for the report's Methodology.")
 @options.commit
-def command(
-    question: str, depth: str, subquestions: tuple[str, ...], lang: str | None, out: str | None, commit: bool
-) -> None:
+def command(question: str, lang: str | None, **choices: Any) -> None:
     """Start a study, and a git repository if the folder is in none."""
-    output.finish(dr.plan(question, depth=depth, subquestions=subquestions, language=lang, out=out, commit=commit))
+    output.finish(dr.plan(question, language=lang, **choices))

@@ -63,7 +63,7 @@ def admit(study: Assessment, submissions: list[Submission]) -> Admission:
         else:
             if item.id in known.ids:
                 raise InputError(
-                    f"Nothing was recorded. Entry {entry.index}, id: {item.id} already names another item. "
+                    f"Nothing was recorded. Entry {entry.number}, id: {item.id} already names another item. "
                     "Leave `id` out, or edit that item's file."
                 )
             item.id = item.id or evidence_file.new_id(entry.item, known.ids)
@@ -126,7 +126,7 @@ class _Known:
 
 def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> None:
     reason = f"The quote is not in its source: {item.quote_remark}."
-    result.refused.append(Refusal(entry.index, reason, closest(text, item.excerpt)))
+    result.refused.append(Refusal(entry.number, reason, closest(text, item.excerpt)))
     given = {name: typed(value) for name, value in entry.given.items() if name != "source_text"}
     result.refused_entries.append(given | {"subquestion_id": item.subquestion_id, "reason": reason})
 
@@ -144,4 +144,4 @@ def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessm
         message += f" To attach the source, run `dr snapshot {twin.id} FILE`."
     if edits := [name for name in differs if name != "snapshot"]:
         message += f" Not applied, as they differ: {', '.join(edits)}. To apply them, edit {twin.path}."
-    return Duplicate(entry.index, twin.id, differs, message)
+    return Duplicate(entry.number, twin.id, differs, message)

@@ -20,7 +20,7 @@ _MOST_PROBLEMS = 500
 
 
 class Submission(NamedTuple):
-    index: int
+    number: int
     item: Item
     # The fields that the entry gave, as it gave them.
     given: dict[str, Any]
@@ -141,5 +141,5 @@ class Validator:
             if name in known:
                 batch.submissions[position] = entry._replace(document=known[name])
             elif not self._reader.study.plan.policy.private_sources:
-                errors.append((entry.index, Fault("snapshot", f"No source is saved as {name}. Give source_text.")))
+                errors.append((entry.number, Fault("snapshot", f"No source is saved as {name}. Give source_text.")))
         return errors

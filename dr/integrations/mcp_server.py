@@ -89,9 +89,7 @@ class Tools:
         question: str,
         subquestions: Annotated[
             list[str] | None,
-            Field(
-                description="3-5 for overview, 6-10 for thorough, 12-20 for exhaustive. Both sides of a dispute go under one."
-            ),
+            Field(description="3-5 for overview, 6-10 for thorough, 12-20 for exhaustive."),
         ] = None,
         depth: Literal["overview", "thorough", "exhaustive"] = "thorough",
         language: Literal["en", "zh"] | None = None,
@@ -152,7 +150,7 @@ class Tools:
         limit: Limit = 25,
         study: Study = "",
     ) -> EvidenceList:
-        """The evidence that counts, strongest first, with ids to cite. `include_all` adds leads and what is set aside."""
+        """Counting evidence, strongest first, with ids to cite. `include_all` adds leads and what is set aside."""
         return dr.evidence(self._study(study), subquestion, include_all=include_all, offset=offset, limit=limit)
 
     def read_findings(self, name: str, offset: Offset = 0, study: Study = "") -> Page:

@@ -10,7 +10,10 @@ _NEGATIONS = frozenset(
 )
 NEGATING_CHARACTERS = "不没沒未无無非否勿别"
 # Words in which those characters do not negate the clause.
-_NOT_NEGATING = "非常|不仅|不僅|不但|不断|不斷|不过|不同|未来|未來|无论|無論|无线|是否|非洲|南非|[特分区级类性差个识告]别|别人|少ない"
+_NOT_NEGATING = (
+    "非常|不仅|不僅|不但|不断|不斷|不过|不同|未来|未來|无论|無論|"
+    + "无线|是否|非洲|南非|[特分区级类性差个识告]别|别人|少ない"
+)
 JAPANESE_NEGATIONS = "ない|なかっ|なく|ません|ず(?![かっつ])"
 _UNSPACED_NEGATION = re.compile(f"{_NOT_NEGATING}|([{NEGATING_CHARACTERS}]|{JAPANESE_NEGATIONS})")
 

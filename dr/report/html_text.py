@@ -14,7 +14,7 @@ def text(content: str) -> str:
     return escape(visible(content))
 
 
-def tag(name: str, inner: str | Iterable[str], **attributes: str) -> str:
+def tag(name: str, inner: str | Iterable[str], /, **attributes: str) -> str:
     """`inner` is HTML; attribute values are text."""
     written = "".join(f' {key.rstrip("_").replace("_", "-")}="{text(value)}"' for key, value in attributes.items())
     return f"<{name}{written}>{inner if isinstance(inner, str) else ''.join(inner)}</{name}>"

@@ -1,4 +1,4 @@
-"""The report as a PDF, set by Typst. All text is passed as string literals, which Typst never reads as markup or code."""
+"""The report as a PDF, set by Typst. All text goes in string literals, which Typst never reads as code."""
 
 import os
 import re
@@ -51,8 +51,8 @@ def render(report: Report) -> bytes:
     fonts = typst.Fonts(include_system_fonts=not folders, font_paths=folders)
     families = ["Libertinus Serif", *([_chinese_font(fonts.families())] if needs_chinese else [])]
     settings = (
-        f"title: {_string(report.title)}, status: {_string(report.status_line)}, language: {_string(report.words.language)}, "
-        f"fonts: ({''.join(_string(family) + ',' for family in families)})"
+        f"title: {_string(report.title)}, status: {_string(report.status_line)}, "
+        f"language: {_string(report.words.language)}, fonts: ({''.join(_string(family) + ',' for family in families)})"
     )
     source = f"{template('report.typ')}\n#show: report.with({settings})\n\n{text}\n"
     # With an empty folder as its root, Typst has no file that it could read.

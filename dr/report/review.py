@@ -53,7 +53,8 @@ def as_text(diff: "Diff") -> str:
 def as_markdown(diff: "Diff", budget: int = COMMENT_BYTES) -> str:
     """Conclusions come first, so they are the last to be left out."""
     conclusions = list(_conclusions(diff, _MARKDOWN, _MOST_LINES))
-    kept, size = [], 200
+    kept: list[str] = []
+    size = 200
     for part in (*conclusions, *_items(diff, _MARKDOWN)):
         size += len(part.encode()) + 2
         if size > budget:
@@ -85,7 +86,8 @@ def _conclusions(diff: "Diff", style: _Style, most: int | None) -> Iterator[str]
     tally = f"{len(diff.added)} added, {len(diff.changed)} changed, {len(diff.removed)} deleted"
     yield " · ".join([*["New study"] * diff.is_new_study, coverage, *["done"] * diff.done, tally])
     shifts = [
-        f"{style.strong.format(label + ':')} {style.code(shift.id)} {said(shift.question)} ({out_of(shift.have, shift.target)})"
+        f"{style.strong.format(label + ':')} {style.code(shift.id)} {said(shift.question)} "
+        f"({out_of(shift.have, shift.target)})"
         for change, label in _SHIFTS.items()
         for shift in diff.subquestions
         if shift.change == change

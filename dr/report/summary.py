@@ -34,7 +34,8 @@ def summary(assessment: Assessment, conflicts: list[Conflict], citations: Citati
         words("summary.conflicts", conflicts=disputes) if disputes else words("summary.no-conflicts"),
         words("quotes", **assessment.quotes),
     ]
-    return [Bullets([[Paragraph(line)] for line in (*lines, *([line] for line in closing))])]
+    lines += ([line] for line in closing)
+    return [Bullets([[Paragraph(line)] for line in lines])]
 
 
 def _finding(topic: Topic, conflicts: list[Conflict], citations: Citations, words: Wording) -> list[Inline]:

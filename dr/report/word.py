@@ -1,4 +1,4 @@
-"""The report as a Word document. Pandoc is given a syntax tree, not markup, so text has no way to become anything else."""
+"""The report as a Word document. Pandoc is given a syntax tree, not markup, so text can only stay text."""
 
 import io
 import json

@@ -30,7 +30,7 @@ def render(item: Item) -> str:
 
 def new_id(item: Item, taken: Container[str]) -> str:
     """Named by its whole first content, so that two branches never write different files under one name."""
-    kind = addresses.identifier(item.url).partition(":")[0] or ("file" if item.url.startswith("file:") else "")
+    kind = addresses.identifier(item.url).partition(":")[0] or layout.stem(addresses.local_file(item.url))
     prefix = slug(kind or addresses.host_of(item.url) or item.title, 28) or "source"
     digest = sha256(render(item))
     while f"{prefix}-{digest[:8]}" in taken:

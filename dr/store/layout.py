@@ -141,7 +141,7 @@ def locate(given: StudyPath) -> Location:
 
 
 def studies_under(top: Path) -> list[Location]:
-    found = []
+    found: list[Location] = []
     for folder, children, names in os.walk(top):
         plans = [Path(folder, name) for name in sorted(names) if name.endswith(".json") and name[0] != "."]
         # Under another name, only a plan that has its folder is a study; the rest may be exports.

@@ -15,6 +15,9 @@
   show table: set text(9.5pt)
   show table.cell.where(y: 0): strong
   show link: set text(fill: accent)
+  // A bare raised number after a figure would read as a power.
+  set footnote(numbering: "[1]")
+  set super(typographic: false)
   show footnote.entry: set text(8pt)
   show heading: set block(above: 1.6em, below: 0.8em)
   show heading.where(level: 1): set text(15pt, fill: accent)

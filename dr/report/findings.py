@@ -32,8 +32,8 @@ def tally(topic: Topic, words: Wording) -> str:
 
 
 def state(topic: Topic, contested: set[str], words: Wording) -> str:
-    states = ["short" if topic.is_short else "covered", *(["contested"] if topic.id in contested else [])]
-    return words("comma").join(words(f"state.{name}") for name in states)
+    states = ["short"] * topic.is_short + ["contested"] * (topic.id in contested)
+    return words("comma").join(words(f"state.{name}") for name in states or ["covered"])
 
 
 def overview(assessment: Assessment, contested: set[str], words: Wording) -> Overview:
@@ -99,9 +99,9 @@ def _card(item: Evidence, citations: Citations, words: Wording) -> Card:
 
 
 def conflicts(found: list[Conflict], citations: Citations, words: Wording) -> list[Block]:
-    def side(items: list[Evidence]) -> list[Inlines]:
+    def side(items: list[Evidence]) -> list[tuple[Inlines, str]]:
         return [
-            [*excerpt(item, words), citations.note(item), f" ({item.label} · {rating_label(item, words)})"]
+            ([*excerpt(item, words), citations.note(item)], f"{item.label} · {rating_label(item, words)}")
             for item in sorted(items, key=strongest_first)
         ]
 
@@ -115,6 +115,7 @@ def conflicts(found: list[Conflict], citations: Citations, words: Wording) -> li
         first, second = ("supports", "refutes") if conflict.kind == "stance" else ("one", "other")
         headings = words(f"conflict.{first}"), words(f"conflict.{second}")
         columns = side(conflict.one), side(conflict.other)
-        rows = [[left or [], right or []] for left, right in zip_longest(*columns)]
+        cells = ([[*said, f" — {origin}"] for said, origin in column] for column in columns)
+        rows = [[left or [], right or []] for left, right in zip_longest(*cells)]
         blocks.append(Sides([Table([[heading] for heading in headings], rows)], headings, columns))
     return blocks

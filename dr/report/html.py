@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 
 from dr.analysis.coverage import Topic
-from dr.document import Block, Bullets, CodeBlock, Composite, Heading, Paragraph, Quotation, Table
+from dr.document import Block, Bullets, CodeBlock, Composite, Heading, Inlines, Paragraph, Quotation, Table
 from dr.report import html_cards, html_figures
 from dr.report.findings import state, tally
 from dr.report.html_text import Text, tag, text
@@ -97,11 +97,14 @@ class _Page:
                 return self._finding(block)
             case Sides():
                 columns = (
-                    tag("div", [tag("h4", text(heading)), *(tag("p", self._text(entry)) for entry in column)])
+                    tag("div", [tag("h4", text(heading)), *(self._side(*entry) for entry in column)])
                     for heading, column in zip(block.headings, block.columns, strict=True)
                 )
                 return tag("div", columns, class_="sides")
         return self._blocks(block.plain)
+
+    def _side(self, said: Inlines, origin: str) -> str:
+        return tag("p", self._text(said) + tag("cite", text(origin), class_="meta"))
 
     def _finding(self, finding: Finding) -> str:
         topic = finding.topic

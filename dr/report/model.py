@@ -21,7 +21,8 @@ class Card(Composite, gc=False):
 
 class Sides(Composite):
     headings: tuple[str, str]
-    columns: tuple[Sequence[Inlines], Sequence[Inlines]]
+    # Each entry is an excerpt and where it is from.
+    columns: tuple[Sequence[tuple[Inlines, str]], Sequence[tuple[Inlines, str]]]
 
 
 class Overview(Composite):
@@ -72,11 +73,11 @@ class Report(Struct):
 def bar(share: float, width: int = 10) -> str:
     """Full only at 100%, and empty only at none."""
     filled = min(max(round(share * width), share > 0), width - (share < 1))
-    return "█" * filled + "░" * (width - filled)
+    return "■" * filled + "□" * (width - filled)
 
 
 def column_widths(table: Table) -> list[float]:
     """Shares of the page's width, for formats that cannot fit columns to their content."""
     columns = zip(table.head, *table.rows[:50], strict=True)
-    lengths = [min(max(12, *(len(plain_text(cell)) for cell in column)), 50) for column in columns]
+    lengths = [min(max(16, *(len(plain_text(cell)) for cell in column)), 50) for column in columns]
     return [length / sum(lengths) for length in lengths]

@@ -83,13 +83,7 @@ class _Setter:
         self._unplaced = {entry.number: entry.content for entry in report.references}
 
     def inlines(self, content: Inlines) -> str:
-        parts, previous = [], None
-        for inline in content:
-            parts.append(
-                '#super(",")' * (isinstance(inline, Note) and isinstance(previous, Note)) + self._inline(inline)
-            )
-            previous = inline
-        return "".join(parts)
+        return "".join(map(self._inline, content))
 
     def _inline(self, inline: Inline) -> str:
         match inline:

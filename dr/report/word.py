@@ -75,6 +75,9 @@ def _restyled(document: bytes, language: str) -> bytes:
                 if language == "zh":
                     styles = re.sub(r'(<w:lang [^>]*w:eastAsia=")[^"]*', r"\1zh-CN", styles)
                 data = styles.replace("</w:styles>", ours + "</w:styles>").encode()
+            elif member.filename == "word/document.xml":
+                # LibreOffice would start the footnotes again from 1 under each heading.
+                data = re.sub(rb"<w:numRestart [^>]*/>", b"", data)
             target.writestr(member, data)
     return result.getvalue()
 
@@ -92,25 +95,23 @@ class _Tree:
         self._unplaced = {entry.number: entry.content for entry in report.references}
 
     def inlines(self, content: Inlines) -> list[Any]:
-        nodes, previous = [], None
-        for inline in content:
-            if isinstance(inline, Note) and isinstance(previous, Note):
-                nodes.append(_node("Superscript", [_node("Str", ",")]))
-            nodes += self._inline(inline)
-            previous = inline
-        return nodes
+        return [node for inline in content for node in self._inline(inline)]
+
+    def _note(self, number: int) -> dict[str, Any]:
+        """Word numbers footnotes in order, as the report does. Later uses point to the list of references."""
+        if number in self._unplaced:
+            return _node("Note", [_node("Para", self.inlines(self._unplaced.pop(number)))])
+        return _node("Superscript", [_node("Link", [_NO_ATTRIBUTES, [_node("Str", str(number))], [f"#ref-{number}", ""]])])
 
     def _inline(self, inline: Inline) -> list[Any]:
         match inline:
             case str():
                 lines = re.sub("[\ufffe\uffff]", "\ufffd", visible(inline)).split("\n")
                 return [node for line in lines for node in (_node("LineBreak"), _node("Str", line))][1:]
-            case Note() if inline.number in self._unplaced:
-                # Word numbers footnotes in order, as the report does. Later uses point to the list of references.
-                return [_node("Note", [_node("Para", self.inlines(self._unplaced.pop(inline.number)))])]
             case Note():
-                number = [_node("Str", str(inline.number))]
-                return [_node("Superscript", [_node("Link", [_NO_ATTRIBUTES, number, [f"#ref-{inline.number}", ""]])])]
+                # A bare raised number after a figure would read as a power.
+                opening, closing = (_node("Superscript", [_node("Str", bracket)]) for bracket in "[]")
+                return [opening, self._note(inline.number), closing]
             case Link():
                 return [_node("Link", [_NO_ATTRIBUTES, self.inlines(inline.content), [inline.url, ""]])]
             case Styled():

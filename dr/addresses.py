@@ -1,6 +1,7 @@
 """Addresses of sources: which ones are valid, and where they lead."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit
 
 from dr import limits
@@ -36,6 +37,7 @@ def normalise(given: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def is_web(address: str) -> bool:
     try:
         parts = urlsplit(address)

@@ -1,6 +1,7 @@
 """Which addresses lead to the same document. Two addresses are one source when their keys are equal."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from dr.addresses import ARXIV_ID, DOI, identifier, is_web, local_file
@@ -63,6 +64,7 @@ def _paper(key: str) -> str:
     return re.sub(r"^(doi:10\.1101/[\d.]+)v\d+$", r"\1", key)
 
 
+@lru_cache(maxsize=4096)
 def _web_key(address: str) -> str:
     for _ in range(3):
         wrapped = _WRAPPERS.fullmatch(re.sub(r"(?i)^https?://(?:www\.)?", "", address))

@@ -1,6 +1,6 @@
 """Bounds on what `dr` reads. Each is far above real use, and keeps a hostile file from exhausting the machine."""
 
-from dr.errors import Unreadable
+from dr.errors import InputError, Unreadable
 
 MB = 1024 * 1024
 
@@ -25,3 +25,9 @@ def check_size(size: int, limit: int) -> None:
 
 def too_deep(line: int = 1) -> Unreadable:
     return Unreadable(f"Values are nested more than {NESTING} levels deep.", "Flatten them.", line)
+
+
+def check_round(number: int | None) -> int | None:
+    if number is not None and not 1 <= number <= HIGHEST_ROUND:
+        raise InputError(f"There can be no round {number}. Give a round from 1 to {HIGHEST_ROUND}.")
+    return number

@@ -131,6 +131,9 @@ class Study(Struct):
     snapshots: dict[str, str]
     problems: list[Problem]
 
+    def round_numbers(self) -> list[int]:
+        return sorted({item.round for item in self.evidence} | {record.number for record in self.rounds})
+
 
 def rating_from(scores: dict[str, float] | None) -> float | None:
     """The weighted mean of the axes given."""

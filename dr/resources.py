@@ -12,10 +12,14 @@ from dr.errors import InputError
 DISTRIBUTION = "git-deep-research"
 
 
-def shipped(path: str) -> str:
+def shipped_path(path: str) -> Path:
     """A file of templates/ or docs/. They are inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
-    return ((package if (package / "templates").is_dir() else package.parent) / path).read_text(encoding="utf-8")
+    return (package if (package / "templates").is_dir() else package.parent) / path
+
+
+def shipped(path: str) -> str:
+    return shipped_path(path).read_text(encoding="utf-8")
 
 
 def template(name: str) -> str:

@@ -153,7 +153,7 @@ class Assessment:
 
     @cached_property
     def round_numbers(self) -> list[int]:
-        return sorted({item.round for item in self.files} | {record.number for record in self.study.rounds})
+        return self.study.round_numbers()
 
     @property
     def rounds(self) -> int:

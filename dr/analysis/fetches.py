@@ -1,12 +1,12 @@
 """What to look for next."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from dr.analysis import conflicts, gaps
 from dr.analysis.coverage import Assessment, Topic
 from dr.model import Evidence
+from dr.overview import Fetch, Lead, Suggestion
 from dr.text import comparable, count, one_line
 
 _QUESTION_WORDS = frozenset(
@@ -15,45 +15,13 @@ _QUESTION_WORDS = frozenset(
 )
 
 
-@dataclass
-class Lead:
-    id: str
-    url: str
-    title: str
-    note: str
-
-
-@dataclass
-class Fetch:
-    subquestion_id: str
-    question: str
-    have: int
-    needs: int
-    target: int
-    known_urls: list[str]
-    queries: list[str]
-    tried_queries: list[str]
-    leads: list[Lead]
-    advice: list[str]
-
-
-@dataclass
-class Suggestion:
-    subquestion_id: str
-    question: str
-    # "counter-evidence", "unread-leads" or "one-publisher"
-    kind: str
-    message: str
-    queries: list[str]
-    leads: list[Lead]
-
-
-def next_steps(assessment: Assessment, phrases: dict[str, Any]) -> tuple[list[Fetch], list[Suggestion]]:
+def next_steps(
+    assessment: Assessment, contested: set[str], phrases: dict[str, Any]
+) -> tuple[list[Fetch], list[Suggestion]]:
     """Sub-questions below target, neediest first, and what is still worth doing for the others."""
     one_sided: dict[str, list[conflicts.Conflict]] = {}
-    disputed = conflicts.contested(conflicts.declared(assessment))
     for claim in conflicts.claims(assessment):
-        for id in conflicts.contested([claim]) - disputed:
+        for id in conflicts.contested([claim]) - contested:
             one_sided.setdefault(id, []).append(claim)
     fetches, suggestions = [], []
     for topic in sorted(assessment.topics.values(), key=lambda topic: (topic.coverage, topic.have - topic.target)):

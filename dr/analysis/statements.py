@@ -4,7 +4,10 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
+
+from dr.quotes import vocabulary
 
 _FILLERS = frozenset(
     "a an the of in on at by to for from with as and that this these it its is are was were be been being has have had "
@@ -18,6 +21,7 @@ _LABELS = frozenset(
     "version phase type stage grade level age aged week day month year quarter table figure section chapter group "
     "model number no round wave site arm cohort region district at under over below above after 第".split()
 )
+_TOKEN = r"[A-Za-zÀ-ԯ][A-Za-zÀ-ԯ0-9'-]*|(?<![A-Za-z0-9.-])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|\w"
 _MOST_SENTENCES = 8
 
 
@@ -41,18 +45,12 @@ def statements(signed: str) -> Iterator[Statement]:
 
 
 def _signature(sentence: str) -> str:
-    from dr.quotes import vocabulary
-
     negations = 0
     if not sentence.isascii():
         negations = vocabulary.count_unspaced_negations(sentence)
         sentence = vocabulary.without_unspaced_negations(sentence)
     words, figures, previous, content = set(), [], "", 0
-    pattern = (
-        r"(?<![\w.-])-?\d+(?:[.,]\d+)*|(?<=[^\x00-\x7f])\d+(?:[.,]\d+)*|[A-Za-zÀ-ԯ][\w'-]*?(?![A-Za-zÀ-ԯ0-9'-])|\w"
-    )
-    for position, token in enumerate(re.findall(pattern, sentence)):
-        lowered = token.lower()
+    for position, token in enumerate(re.findall(_TOKEN, sentence)):
         if token[-1].isdigit() and not token[0].isalpha():
             is_year = len(token) == 4 and "1500" <= token <= "2199"
             is_named = previous.lower() in _LABELS or (previous[:1].isupper() and previous.lower() not in _FILLERS)
@@ -60,16 +58,25 @@ def _signature(sentence: str) -> str:
                 words.add(token)
             else:
                 figures.append(plain_figure(token))
-        elif vocabulary.is_negation(lowered):
+        elif (stem := "A" if token == "A" and position else _stem(token)) is None:
             negations += 1
-        elif lowered not in _FILLERS or (token == "A" and position):
-            words.add(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered) if len(token) > 3 else lowered)
+        elif stem:
+            words.add(stem)
             content += 2 if token.isascii() or len(token) > 1 else 1
         previous = token
     if content < 4:
         return ""
     subject = " ".join(sorted(words)).encode()
     return "|".join([f"{zlib.crc32(subject):x}{zlib.adler32(subject):x}", str(negations % 2), *figures])
+
+
+@lru_cache(maxsize=65536)
+def _stem(word: str) -> str | None:
+    """None for a negation, and empty for a word that does not tell one subject from another."""
+    lowered = word.lower()
+    if vocabulary.is_negation(lowered):
+        return None
+    return "" if lowered in _FILLERS else re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered)
 
 
 def plain_figure(number: str) -> str:

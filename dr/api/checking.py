@@ -6,8 +6,8 @@ from pathlib import Path
 from dr import addresses
 from dr.analysis import checks
 from dr.api.opening import Opened, read_folder
-from dr.api.overview import QuoteCounts
 from dr.errors import InputError
+from dr.overview import QuoteCounts
 from dr.problems import Problem, problem
 from dr.store import layout
 from dr.store.cache import Cache

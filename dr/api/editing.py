@@ -13,7 +13,7 @@ from dr.store import committing, journal, layout, locking, markdown_file, plan_f
 from dr.store.cache import Cache
 from dr.store.layout import Location, StudyPath, locate
 from dr.store.repository import Repository, find_repository
-from dr.store.trees import Overlay
+from dr.store.trees import Overlay, digest
 from dr.text import count, one_line, percent, visible
 
 _PRIVATE = b"# The plan's policy.private_sources keeps saved sources out of git.\n*\n!.gitignore\n"
@@ -84,6 +84,9 @@ class Editor:
             self.write(layout.PRIVATE_MARKER, _PRIVATE if private else None)
         journal.apply(self.location, self.changes)
         after.cache.save()
+        # `done` has no bearing on what was read, so an agent's next question can be answered from memory.
+        after.reader.digests[self.location.plan] = digest(self.read(self.location.plan) or b"")
+        after.remember()
         outcome = committing.Outcome()
         if self._commit:
             message = "\n\n".join(filter(None, [one_line(subject), details, standing(assessment)]))
@@ -119,7 +122,7 @@ def locked(location: Location) -> Iterator[Repository | None]:
 def editing(study: StudyPath, commit: bool) -> Iterator[Editor]:
     location = locate(study)
     with locked(location) as repository:
-        yield Editor(read_folder(location, Cache(location.root)).require_readable(), repository, commit)
+        yield Editor(read_folder(location, Cache(location)).require_readable(), repository, commit)
 
 
 def commit(study: StudyPath = None, message: str = "Update the study") -> Saved:

@@ -54,7 +54,7 @@ def import_leads(
                 skipped.append(Skipped(index, record.line or None, shorten(record.title, 120), reason))
             else:
                 submissions.append(Submission(index, lead, {}, None))
-        result = admit(editor.before.assessment, submissions)
+        result = admit(editor.before.study, submissions)
         editor.changes |= result.files
         if skipped:
             editor.warnings.append(f"{len(skipped)} of {count(len(records), 'record')} skipped: see `skipped`.")

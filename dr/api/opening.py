@@ -3,11 +3,14 @@
 import os
 from functools import cached_property, lru_cache
 
-from dr.analysis import checks
+from dr.analysis import checks, standing
 from dr.analysis.coverage import Assessment
 from dr.errors import InputError
 from dr.model import Evidence
+from dr.overview import Overview
 from dr.problems import UNREADABLE, Problem
+from dr.resources import localised
+from dr.store import memo
 from dr.store.cache import Cache
 from dr.store.layout import PENDING, Location, StudyPath, locate
 from dr.store.reader import Reader
@@ -38,6 +41,15 @@ class Opened:
         lines = [self.describe(found) for found in self.problems[:_MOST_WARNINGS]]
         rest = len(self.problems) - len(lines)
         return lines + [f"`dr check` lists {count(rest, 'more problem')}."] * bool(rest)
+
+    @cached_property
+    def overview(self) -> Overview:
+        return standing.overview(self.assessment, localised("starters", self.study.plan.language), self.warnings)
+
+    def remember(self) -> None:
+        """Warnings name files relative to the working folder, so a study that has any is not remembered."""
+        if not self.problems and not self.reader.migration:
+            memo.remember(self.location, self.tree.listing().stamps, self.reader.digests, self.overview)
 
     def describe(self, found: Problem) -> str:
         return f"{self.location.shown(found.file)}:{found.line}: {found.message} {found.remedy}"
@@ -98,6 +110,6 @@ def open_study(study: StudyPath, at: str | None = None) -> Opened:
         if not tree.has(location.plan):
             raise InputError(f"The study did not exist at {at}. `dr log` lists its commits.")
         return Opened(location, tree, Cache()).require_readable(f" at {at}")
-    opened = read_folder(location, Cache(location.root))
+    opened = read_folder(location, Cache(location))
     opened.cache.save()
     return opened.require_readable()

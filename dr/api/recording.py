@@ -10,8 +10,8 @@ from typing import Any
 
 from dr import limits, values
 from dr.analysis.coverage import CAUSES
+from dr.analysis.standing import STALLED
 from dr.api.editing import Editor, Saved, editing
-from dr.api.overview import STALLED, check_round
 from dr.errors import Unreadable
 from dr.intake import inputs, record_file
 from dr.intake.admission import Admission, Duplicate, Refusal, admit
@@ -67,13 +67,13 @@ def record(
 
     with editing(study, commit) as editor:
         editor.warnings += given.warnings
-        return _record(editor, given.entries, place, Path(folder or "."), check_round(round), joins_latest=False)
+        return _record(editor, given.entries, place, Path(folder or "."), limits.check_round(round), joins_latest=False)
 
 
 def add(study: StudyPath, entry: Mapping[str, Any], *, round: int | None = None, commit: bool = True) -> Recorded:
     """Record one item in the latest round. Its `source_file` may be anywhere."""
     with editing(study, commit) as editor:
-        return _record(editor, [entry], lambda _: "the item", None, check_round(round), joins_latest=True)
+        return _record(editor, [entry], lambda _: "the item", None, limits.check_round(round), joins_latest=True)
 
 
 def _record(
@@ -84,17 +84,18 @@ def _record(
     asked: int | None,
     joins_latest: bool,
 ) -> Recorded:
-    before = editor.before.assessment
+    before = editor.before.study
+    latest = max(before.round_numbers(), default=0)
     batch = Validator(editor.before.reader, folder, place).validate(entries)
-    number = asked or check_round(max(before.rounds + (not joins_latest), 1)) or 1
+    number = asked or limits.check_round(max(latest + (not joins_latest), 1)) or 1
     fingerprint, now = _fingerprint(batch), values.now()
     for entry in batch.submissions:
         entry.item.round = entry.item.round if "round" in entry.given else number
         entry.item.fetched_at = entry.item.fetched_at if "fetched_at" in entry.given else now
     result = admit(before, batch.submissions)
     # An empty recording with no round named is a new round that found nothing, however often it comes.
-    last = asked or (before.rounds if entries else None)
-    is_repeat = any(old.number == last and old.input == fingerprint for old in before.study.rounds)
+    last = asked or (latest if entries else None)
+    is_repeat = any(old.number == last and old.input == fingerprint for old in before.rounds)
     if not result.added and last and (is_repeat or (joins_latest and not result.refused and not batch.searches)):
         number = last
     else:

@@ -43,7 +43,7 @@ def diff(study: StudyPath, base: str, head: str | None = None) -> Diff:
     tip = revisions.resolve(repository, head or "HEAD")
     fork = revisions.merge_base(repository, revisions.resolve(repository, base), tip)
     # Most files are the same on both sides, and one cache lets them be parsed once.
-    cache = Cache(location.root)
+    cache = Cache(location)
     if head:
         tree = revisions.Revision(repository, location, tip)
         if not tree.has(location.plan):

@@ -86,4 +86,8 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         sys.argv = [os.fsencode(argument).decode("utf-8", "surrogateescape") for argument in sys.argv]
     progress.shown.set(sys.stderr.isatty())
-    cli(prog_name="dr" if sys.argv[0].endswith("__main__.py") else None)
+    try:
+        cli(prog_name="dr" if sys.argv[0].endswith("__main__.py") else None)
+    finally:
+        # Spares the interpreter a last pass over every object on its way out.
+        gc.freeze()

@@ -6,8 +6,8 @@ import click
 
 import dr
 from dr.api.checking import Checked
-from dr.api.overview import QuoteCounts
 from dr.cli import options, output
+from dr.overview import QuoteCounts
 from dr.problems import Problem
 from dr.store.layout import shown_path
 from dr.store.repository import find_repository

@@ -3,8 +3,8 @@ import sys
 import click
 
 import dr
-from dr.api.overview import Status
 from dr.cli import options, output
+from dr.overview import Status
 from dr.text import count, out_of, percent
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from msgspec import structs
@@ -11,7 +12,7 @@ from dr.analysis import grouping
 from dr.analysis.coverage import Assessment
 from dr.errors import InputError
 from dr.intake.entries import Submission
-from dr.model import Evidence
+from dr.model import Evidence, Study
 from dr.plain_yaml import typed
 from dr.quotes.matching import Source
 from dr.quotes.passages import closest
@@ -47,19 +48,19 @@ class Admission:
     refused_entries: list[dict[str, Any]] = field(default_factory=list)
 
 
-def admit(study: Assessment, submissions: list[Submission]) -> Admission:
+def admit(study: Study, submissions: list[Submission]) -> Admission:
     """Quotes are checked first, so that a doctored copy of a recorded quote is refused rather than passed over."""
     result = Admission()
     judged = _verified(submissions)
-    documents = grouping.same_documents([*study.study.evidence, *judged])
-    known = _Known(study, documents)
+    documents = grouping.same_documents([*study.evidence, *judged])
+    known, assessment = _Known(study, documents), cache(lambda: Assessment(study))
     for entry, item in zip(submissions, judged, strict=True):
         item.source = documents.get(item.source, item.source)
         # An export may hold a mismatch that was rejected; it comes along as what it is.
         if item.quote == "mismatch" and item.status != "rejected" and entry.document:
             _refuse(entry, item, entry.document.text, result)
         elif (twin := known.twin_of(item)) is not None:
-            result.duplicates.append(_duplicate(entry, item, twin, study))
+            result.duplicates.append(_duplicate(entry, item, twin, assessment()))
         else:
             if item.id in known.ids:
                 raise InputError(
@@ -69,7 +70,7 @@ def admit(study: Assessment, submissions: list[Submission]) -> Admission:
             item.id = item.id or evidence_file.new_id(entry.item, known.ids)
             item.path = layout.evidence_path(item.subquestion_id, item.id)
             result.files[item.path] = evidence_file.render(entry.item).encode("utf-8", "replace")
-            if entry.document and study.study.snapshots.get(item.snapshot) != "intact":
+            if entry.document and study.snapshots.get(item.snapshot) != "intact":
                 path = layout.snapshot_path(item.snapshot)
                 result.files[path] = result.files.get(path) or entry.document.text.encode()
             result.added.append(item)
@@ -91,17 +92,18 @@ def _verified(submissions: list[Submission]) -> list[Evidence]:
 
 
 class _Known:
-    def __init__(self, study: Assessment, documents: dict[str, str]) -> None:
-        self.ids: dict[str, tuple[str, str, str]] = {}
+    def __init__(self, study: Study, documents: dict[str, str]) -> None:
+        self.ids: set[str] = set()
         self._items: dict[tuple[str, str, str], Evidence] = {}
         self._sources: dict[tuple[str, str], Evidence] = {}
         self._titles: dict[tuple[str, str], Evidence] | None = None
         self._new: set[str] = set()
-        for item in study.study.evidence:
+        for item in study.evidence:
             self.add(structs.replace(item, source=documents[item.source]) if item.source in documents else item)
 
     def add(self, item: Evidence, is_new: bool = False) -> None:
-        self.ids[item.id.lower()] = identity = grouping.identity(item)
+        identity = grouping.identity(item)
+        self.ids.add(item.id.lower())
         self._items.setdefault(identity, item)
         self._sources.setdefault(identity[:2], item)
         if self._titles is not None:

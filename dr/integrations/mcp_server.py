@@ -16,14 +16,14 @@ import dr
 from dr.api.checking import Checked
 from dr.api.compiling import Compiled
 from dr.api.curating import Attached, Reviewed
-from dr.api.overview import FetchList, Status
 from dr.api.planning import Planned, SubquestionChanged, default_folder
 from dr.api.recording import Recorded
 from dr.api.writing import EvidenceList, FindingsWritten
 from dr.errors import DrError, InputError
 from dr.intake.inputs import inside
+from dr.overview import FetchList, Status
 from dr.report import review
-from dr.store import cache, layout
+from dr.store import cache_file, layout
 
 _INSTRUCTIONS = """\
 dr keeps the books of a research study; you search, read and write. Call plan, then repeat fetches and record until \
@@ -76,7 +76,7 @@ class Tools:
         if location.root.is_symlink():
             raise InputError(f"{location.root.name} is a symbolic link, which dr does not follow. Remove it.")
         git_dir = next((top / ".git" for top in (location.root, self._root) if (top / ".git" / "HEAD").exists()), None)
-        cache.folder_override.set(str(git_dir / "dr-cache") if git_dir else "")
+        cache_file.folder_override.set(str(git_dir / "dr-cache") if git_dir else "")
         return location.plan_file
 
     def list_studies(self) -> Studies:

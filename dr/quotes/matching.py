@@ -15,7 +15,7 @@ from dr.quotes.tokens import mark_markup, tokenise
 NOT_FOUND = "the saved source does not have these words"
 AFTER_NEGATION = "the source has a negation just before it"
 
-_BLOCK = 64
+_BLOCK = 32
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _NOT_LETTERS = (string.punctuation + string.whitespace).encode()
 _MAX_WINDOWS = 400

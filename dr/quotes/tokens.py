@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from msgspec import Struct
 
@@ -14,16 +15,27 @@ QUOTE_MARK = '"'
 _RAISED = str.maketrans(SUPERSCRIPTS, "0123456789-+")
 
 # Letters of scripts that put spaces between words, with their combining marks.
-_LETTER = r"(?:[A-Za-z\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff]|(?![\u0e00-\u0eff\u2070-\u207f¹²³])(?=[\xaa-\u2fff])[^\W\d])"  # noqa: E501
-_TOKEN = re.compile(
-    rf"(?P<word>{_LETTER}+(?:(?:'|_+){_LETTER}+)*)"
-    r"|(?P<number>(?:(?<![\w.)\]%])\.)?\d+(?:[.,:]\d+)*)"
-    r"|(?P<ellipsis>[\[(]\s?(?:\.\s?){3,6}[\])]|\.{3,}|\.(?:[ \u2009]\.){2,3})"
-    rf"|(?P<raised>[{SUPERSCRIPTS}]+|\^-?\d+)"
-    r"|(?P<dash>-+)"
-    r"|(?P<mark>''|[\"'])"
-    r"|(?P<other>`+|[^\s\x00-\x1f][\u3099\u309a]?)"
+_ANY_LETTER = (
+    r"(?:[A-Za-z\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff]"
+    r"|(?![\u0e00-\u0eff\u2070-\u207f¹²³])(?=[\xaa-\u2fff])[^\W\d])"
 )
+
+
+@cache
+def _token_pattern(is_ascii: bool) -> re.Pattern[str]:
+    """The pattern for all scripts is slow to compile and to run, and most folded text does not need it."""
+    letter = "[A-Za-z]" if is_ascii else _ANY_LETTER
+    return re.compile(
+        rf"\s?(?:(?P<word>{letter}++(?:(?:'|_+){letter}++)*)"
+        r"|(?P<number>(?:(?<![\w.)\]%])\.)?\d+(?:[.,:]\d+)*)"
+        r"|(?P<ellipsis>[\[(]\s?(?:\.\s?){3,6}[\])]|\.{3,}|\.(?:[ \u2009]\.){2,3})"
+        rf"|(?P<raised>[{SUPERSCRIPTS}]+|\^-?\d+)"
+        r"|(?P<dash>-+)"
+        r"|(?P<mark>''|[\"'])"
+        r"|(?P<other>`+|[^\s\x00-\x1f][\u3099\u309a]?))"
+    )
+
+
 # What a source may hold that its reader does not see, or that a careful quoter leaves out.
 _MARKUP = re.compile(
     r"""(?=[][(`*_\\:<{|#>+•\d~!-])(?:
@@ -58,17 +70,21 @@ class Token(Struct, gc=False):
 
 def tokenise(text: str, start: int, end: int) -> list[Token]:
     tokens = []
-    for found in _TOKEN.finditer(text, start, end):
-        kind, key = found.lastgroup or "other", found[0]
-        if kind == "word":
-            key = key if key.isascii() else unicodedata.normalize("NFC", key)
-        elif kind != "number":
-            kind, key = _classify(kind, key, text, found.start())
-        tokens.append(Token(kind, key, *found.span()))
+    for found in _token_pattern(text[start:end].isascii()).finditer(text, start, end):
+        kind = found.lastgroup or "other"
+        key, after = found[kind], found.end()
+        first = after - len(key)
+        if kind != "word":
+            kind, key = _classify(kind, key, text, first)
+        elif not key.isascii():
+            key = unicodedata.normalize("NFC", key)
+        tokens.append(Token(kind, key, first, after))
     return tokens
 
 
 def _classify(kind: str, key: str, text: str, start: int) -> tuple[str, str]:
+    if kind == "number":
+        return kind, key
     if kind == "dash":
         before = text[start - 1 : start] or " "
         opens = before.isspace() or before in "([{=<>,;:~≈\"'*`_/" or is_unspaced(before)

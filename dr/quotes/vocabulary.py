@@ -15,7 +15,7 @@ _NOT_NEGATING = (
     + "无线|是否|非洲|南非|[特分区级类性差个识告]别|别人|少ない"
 )
 JAPANESE_NEGATIONS = "ない|なかっ|なく|ません|ず(?![かっつ])"
-_UNSPACED_NEGATION = re.compile(f"{_NOT_NEGATING}|([{NEGATING_CHARACTERS}]|{JAPANESE_NEGATIONS})")
+_UNSPACED_NEGATION = f"{_NOT_NEGATING}|([{NEGATING_CHARACTERS}]|{JAPANESE_NEGATIONS})"
 
 NUMERALS = "〇零一二两三四五六七八九十百千万萬亿億兆"
 MAGNITUDES = frozenset("hundred thousand million billion trillion bn percent 百 千 万 萬 亿 億 兆".split())
@@ -39,8 +39,8 @@ def is_negation(word: str) -> bool:
 
 
 def count_unspaced_negations(text: str) -> int:
-    return sum(map(bool, _UNSPACED_NEGATION.findall(text)))
+    return sum(map(bool, re.findall(_UNSPACED_NEGATION, text)))
 
 
 def without_unspaced_negations(text: str) -> str:
-    return _UNSPACED_NEGATION.sub(lambda found: "" if found[1] else found[0], text)
+    return re.sub(_UNSPACED_NEGATION, lambda found: "" if found[1] else found[0], text)

@@ -101,7 +101,9 @@ class _Tree:
         """Word numbers footnotes in order, as the report does. Later uses point to the list of references."""
         if number in self._unplaced:
             return _node("Note", [_node("Para", self.inlines(self._unplaced.pop(number)))])
-        return _node("Superscript", [_node("Link", [_NO_ATTRIBUTES, [_node("Str", str(number))], [f"#ref-{number}", ""]])])
+        return _node(
+            "Superscript", [_node("Link", [_NO_ATTRIBUTES, [_node("Str", str(number))], [f"#ref-{number}", ""]])]
+        )
 
     def _inline(self, inline: Inline) -> list[Any]:
         match inline:

@@ -13,8 +13,7 @@ from dr.problems import Problem, problem
 from dr.store import layout, snapshots
 from dr.store.cache import Cache, Entry
 from dr.store.plan_file import PlanFile
-from dr.store.trees import UNSETTLED, Overlay, Tree, refuse_link
-from dr.text import sha256
+from dr.store.trees import UNSETTLED, Overlay, Tree, digest, refuse_link
 
 _LIMITS = {"evidence": limits.TEXT_FILE_BYTES, "rounds": limits.ROUND_FILE_BYTES, "sources": limits.SOURCE_BYTES}
 # Rewriting the cache costs about as much as hashing this many files again.
@@ -31,6 +30,8 @@ class Reader:
     def __init__(self, tree: Tree, plan_path: str, cache: Cache) -> None:
         self.tree, self.plan_path, self._cache = tree, plan_path, cache
         self.migration: dict[str, bytes] = {}
+        # Of each file that was read rather than taken from the cache.
+        self.digests: dict[str, str] = {}
         self._problems: list[Problem] = []
         self._prose: dict[str, str] = {}
         self._restamped = 0
@@ -55,7 +56,8 @@ class Reader:
 
     def _read_plan(self) -> Plan:
         try:
-            file = PlanFile(self.plan_path, self.tree.read(self.plan_path, limits.PLAN_BYTES) or b"")
+            data = self.tree.read(self.plan_path, limits.PLAN_BYTES) or b""
+            file, self.digests[self.plan_path] = PlanFile(self.plan_path, data), digest(data)
         except Unreadable as error:
             self._problems.append(unreadable(self.plan_path, error))
             return Plan("", "thorough", "en", (), Policy())
@@ -103,17 +105,18 @@ class Reader:
         data = self.tree.read(path, _LIMITS.get(kind, limits.TEXT_FILE_BYTES))
         if data is None:
             return None
+        self.digests[path] = digest(data)
         if kind == "findings":
             text = decode(data)
             refuse_conflict_markers(text)
             self._prose[layout.stem(path)] = text
             return None
-        digest, known = sha256(data)[:24], self._cache.entries.get(path)
-        if known is not None and known.digest == digest:
+        known = self._cache.entries.get(path)
+        if known is not None and known.digest == self.digests[path]:
             self._restamped += known.stamp != stamp
             return structs.replace(known, stamp=stamp)
         self._cache.is_stale = True
-        return _parse(kind, path, data, Entry(stamp, digest))
+        return _parse(kind, path, data, Entry(stamp, self.digests[path]))
 
     def _verified(self, entries: dict[str, Entry], states: dict[str, str]) -> list[Evidence]:
         """All evidence, in the order of its paths, with quotes checked wherever a file or its saved source changed."""

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from dr import limits
 from dr.errors import Unreadable
 from dr.store.layout import FOLDERS, Location
+from dr.text import sha256
 
 UNSETTLED = 0
 # A file written this recently could change again without its times changing, on a file system with coarse clocks.
@@ -28,6 +29,10 @@ class Tree(Protocol):
 
     def read(self, path: str, limit: int) -> bytes | None:
         """The file's content, or None if there is no such file."""
+
+
+def digest(data: bytes) -> str:
+    return sha256(data)[:24]
 
 
 def refuse_link(path: str) -> Unreadable:

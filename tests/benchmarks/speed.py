@@ -60,7 +60,9 @@ def run(command, folder):
 
 def record(folder, items, source_bytes=5000):
     file = folder.parent / "round.json"
-    file.write_text(json.dumps(list(entries(items, source_bytes))))
+    # One line at a time: a child's peak memory is counted from its parent's.
+    with file.open("w") as lines:
+        lines.writelines(json.dumps(entry) + "\n" for entry in entries(items, source_bytes))
     return run([DR, "iterate", "--record", str(file)], folder)
 
 
@@ -82,8 +84,9 @@ def build(folder, items, source_bytes):
 def compare(name, step, baseline, runs):
     pairs = [(baseline(), step()) for _ in range(runs)]
     base, own = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
+    ratio = statistics.median(own[0] / base[0] for base, own in pairs)
     memory = max(own[1] for _, own in pairs)
-    print(f"| {name} | {own:.3f} | {base:.3f} | {own / base:.2f} | {memory:.0f} |", flush=True)
+    print(f"| {name} | {own:.3f} | {base:.3f} | {ratio:.2f} | {memory:.0f} |", flush=True)
 
 
 def measure(folder, items, runs):
@@ -114,7 +117,9 @@ def main():
     parser.add_argument("items", type=int, nargs="*", default=[100, 10_000, 100_000])
     parser.add_argument("--runs", type=int, default=9)
     options = parser.parse_args()
-    os.environ.update({f"GIT_{role}_{key}": "benchmark" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")})
+    os.environ.update(
+        {f"GIT_{role}_{key}": "benchmark" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    )
     print("| Items | Command | Seconds | Baseline | Ratio | Peak MB |\n|---|---|---|---|---|---|")
     for items in options.items:
         with tempfile.TemporaryDirectory() as scratch:
@@ -124,7 +129,12 @@ def main():
                 folder = Path(scratch, "long-sources")
                 build(folder, items, 50_000)
                 name = "10,000 | check, 50 KB sources, against frontmatter.load"
-                compare(name, lambda f=folder: run([DR, "check"], f), lambda f=folder: run([sys.executable, "-c", LOAD_ALL], f), 3)
+                compare(
+                    name,
+                    lambda f=folder: run([DR, "check"], f),
+                    lambda f=folder: run([sys.executable, "-c", LOAD_ALL], f),
+                    3,
+                )
 
 
 if __name__ == "__main__":

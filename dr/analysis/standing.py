@@ -1,0 +1,77 @@
+"""Sum a study up."""
+
+from typing import Any
+
+from dr.analysis import conflicts
+from dr.analysis.coverage import Assessment
+from dr.analysis.fetches import next_steps
+from dr.model import DEPTHS, SUMMARY
+from dr.overview import FetchList, Overview, QuoteCounts, Status, SubquestionStatus
+from dr.text import count, some
+
+STALLED = (
+    "The study has stalled: its last two rounds added no coverage. Re-scope what is short with `dr question`, "
+    "or run `dr compile` for a partial report that shows the gaps."
+)
+
+
+def overview(assessment: Assessment, phrases: dict[str, Any], warnings: list[str]) -> Overview:
+    plan, topics = assessment.plan, assessment.topics.values()
+    contested = conflicts.contested(conflicts.declared(assessment))
+    shared: dict[str, Any] = {
+        "depth": plan.depth,
+        "done": assessment.done,
+        "stalled": assessment.stalled,
+        "overall_coverage": assessment.rounded_coverage,
+    }
+    status = Status(
+        question=plan.question,
+        rounds=assessment.rounds,
+        evidence=sum(item.status != "lead" for item in assessment.items),
+        counting=len(assessment.counting),
+        leads=sum(len(topic.leads) for topic in topics),
+        sources=assessment.independent_sources,
+        quotes=QuoteCounts(**assessment.quotes),
+        subquestions=[
+            SubquestionStatus(
+                topic.id,
+                topic.subquestion.question,
+                topic.have,
+                topic.target,
+                round(topic.coverage, 4),
+                topic.id in contested,
+            )
+            for topic in topics
+        ],
+        next_step=_next_step(assessment),
+        warnings=warnings,
+        **shared,
+    )
+    fetches, suggestions = next_steps(assessment, contested, phrases)
+    return status, FetchList(
+        round=assessment.rounds + 1,
+        depth_targets=list(DEPTHS[plan.depth]),
+        fetches=fetches,
+        suggestions=suggestions,
+        next_step=_next_step(assessment, listed=True),
+        warnings=warnings + [STALLED] * assessment.stalled,
+        **shared,
+    )
+
+
+def _next_step(assessment: Assessment, listed: bool = False) -> str:
+    short = [topic.id for topic in assessment.topics.values() if topic.is_short]
+    if not assessment.topics:
+        return "Add sub-questions with `dr question add`."
+    if assessment.quotes["mismatch"]:
+        return f"Mend {count(assessment.quotes['mismatch'], 'mismatched quote')}: `dr check` says where."
+    if assessment.stalled:
+        return STALLED
+    if short:
+        command = (
+            "record them with `dr iterate --record FILE`" if listed else "`dr iterate --print-fetches` says what for"
+        )
+        return f"Find sources for {some(short, 4)}; {command}."
+    if unwritten := [name for name in (*assessment.topics, SUMMARY) if name not in assessment.study.prose]:
+        return f"Write findings/{unwritten[0]}.md with `dr evidence` at hand, or go straight to `dr compile`."
+    return "Run `dr check`, then `dr compile`."

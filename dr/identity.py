@@ -25,21 +25,19 @@ _HOST_ALIASES = {
     "old.reddit.com": "reddit.com",
     "youtube-nocookie.com": "youtube.com",
     "dx.doi.org": "doi.org",
-    "export.arxiv.org": "arxiv.org",
+    **dict.fromkeys(("export.arxiv.org", "ar5iv.labs.arxiv.org", "ar5iv.org"), "arxiv.org"),
 }
+# Each is tried only where the address has its first word, which saves compiling the rest.
 _REWRITES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in [
-        (rf"(?:arxiv\.org|ar5iv\.labs\.arxiv\.org|ar5iv\.org)/(?:abs|pdf|html)/{ARXIV_ID}(?:\.pdf)?", r"arxiv:\1"),
-        (r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/(?:m/)?pubmed|pubmed\.gov)/(\d+)", r"pmid:\1"),
-        (r"europepmc\.org/(?:abstract|article)/med/(\d+)", r"pmid:\1"),
-        (r"(?:(?:pmc\.)?ncbi\.nlm\.nih\.gov|europepmc\.org)/(?:pmc/)?articles?/(?:pmc/)?pmc(\d+).*", r"pmc:\1"),
-        (r"nature\.com/articles/([\w.-]+?)(?:\.pdf)?", r"doi:10.1038/\1"),
-        (r"(?:youtu\.be|youtube\.com/(?:embed|shorts|live))/([\w-]+)", r"youtube.com/watch?v=\1"),
-        (r"(?:redd\.it|reddit\.com/(?:r/\w+/)?comments)/(\w+)(?:/[^/]*)?", r"reddit.com/comments/\1"),
-        (r"stackoverflow\.com/(?:q|questions)/(\d+)(?:/[^/]*)?", r"stackoverflow.com/q/\1"),
-        (r"x\.com/\w+/status/(\d+)", r"x.com/i/status/\1"),
-    ]
+    ("arxiv", rf"arxiv\.org/(?:abs|pdf|html)/{ARXIV_ID}(?:\.pdf)?", r"arxiv:\1"),
+    ("pubmed", r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/(?:m/)?pubmed|pubmed\.gov)/(\d+)", r"pmid:\1"),
+    ("pmc", r"europepmc\.org/(?:abstract|article)/med/(\d+)", r"pmid:\1"),
+    ("pmc", r"(?:(?:pmc\.)?ncbi\.nlm\.nih\.gov|europepmc\.org)/(?:pmc/)?articles?/(?:pmc/)?pmc(\d+).*", r"pmc:\1"),
+    ("nature", r"nature\.com/articles/([\w.-]+?)(?:\.pdf)?", r"doi:10.1038/\1"),
+    ("youtu", r"(?:youtu\.be|youtube\.com/(?:embed|shorts|live))/([\w-]+)", r"youtube.com/watch?v=\1"),
+    ("redd", r"(?:redd\.it|reddit\.com/(?:r/\w+/)?comments)/(\w+)(?:/[^/]*)?", r"reddit.com/comments/\1"),
+    ("stackoverflow", r"stackoverflow\.com/(?:q|questions)/(\d+)(?:/[^/]*)?", r"stackoverflow.com/q/\1"),
+    ("x.com", r"x\.com/\w+/status/(\d+)", r"x.com/i/status/\1"),
 ]
 _VIEW_SUFFIX = re.compile(
     r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references))+$"
@@ -76,8 +74,8 @@ def _web_key(address: str) -> str:
     if parts.port not in (None, 80, 443):
         host += f":{parts.port}"
     path = re.sub(r"(?i);jsessionid=.*|/index\.(?:html?|php)$", "", unquote(parts.path)).rstrip("/")
-    for pattern, replacement in _REWRITES:
-        if found := pattern.fullmatch(host + path):
+    for word, pattern, replacement in _REWRITES:
+        if word in host + path and (found := re.fullmatch(pattern, host + path, re.IGNORECASE)):
             key = found.expand(replacement)
             return key.lower() if key.startswith(("doi:", "arxiv:")) else key
     parameters = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if _names_document(host, pair[0])]

@@ -1,6 +1,5 @@
 """One spelling for the many ways of typing the same character, with a way back to the original offsets."""
 
-import html
 import re
 import unicodedata
 from bisect import bisect_right
@@ -64,7 +63,9 @@ class Folded:
 @lru_cache(maxsize=16384)
 def _fold(given: str) -> str:
     if len(given) > 1:
-        return "".join(map(_fold, html.unescape(given)))
+        from html import unescape
+
+        return "".join(map(_fold, unescape(given)))
     if given in _FOLDS:
         return _FOLDS[given]
     category = unicodedata.category(given)

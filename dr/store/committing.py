@@ -53,7 +53,7 @@ def commit(
     if operation := repository.operation_under_way():
         return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first. {_LATER}")
     try:
-        changed, foreign, ignored = _survey(location, repository, also, private_sources)
+        changed, ignored = _survey(location, repository, also, private_sources)
         if location.plan in ignored:
             return Outcome(error=f"Not committed: git ignores the study. Remove it from .gitignore. {_LATER}")
         warning = f"git ignores {some(ignored, 3)}, so commits lack part of the study." if ignored else None
@@ -62,7 +62,7 @@ def commit(
         if others := sorted(path for path in changed if path not in written):
             message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
             message += "\n".join(f"- {one_line(visible(path))}" for path in others[:50])
-        return Outcome(_commit(repository, list(changed.values()), foreign, message), warning=warning)
+        return Outcome(_commit(repository, list(changed.values()), message), warning=warning)
     except git.GitError as error:
         return Outcome(error=f"Not committed: {_explain(error.output)} {_LATER}")
     except OSError as error:
@@ -71,15 +71,15 @@ def commit(
 
 def _survey(
     location: Location, repository: Repository, also: Collection[str], private_sources: bool
-) -> tuple[dict[str, str], list[str], list[str]]:
-    """The study's changed files (by their path in the study and in the repository), others', and ignored ones."""
+) -> tuple[dict[str, str], list[str]]:
+    """The study's changed files (by their path in the study and in the repository), and its ignored ones."""
     named = {repository.relative(location.path(path)): path for path in (location.plan, *also)}
     folders = [repository.relative(location.path(folder)) for folder in layout.FOLDERS]
     prefix = folders[0].removesuffix(layout.FOLDERS[0])
     # Matching each file against thousands of names would take quadratic time.
     specs = [*folders, *named] if len(named) < _MOST_PATHS_NAMED else [repository.relative(location.plan_file.parent)]
     options = ["--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames"]
-    changed, foreign, ignored = {}, [], []
+    changed, ignored = {}, []
     for line in git.fields(git.run(repository.top, "status", *options, "--", *map(git.literal, specs))):
         state, tracked_as = line[:2], line[3:]
         path = named.get(tracked_as) or tracked_as.removeprefix(prefix)
@@ -87,44 +87,28 @@ def _survey(
             tracked_as.startswith(prefix) and path != layout.REPORT and location.owns(path)
         )
         if not is_own or (private_sources and layout.kind_of(path) == "sources"):
-            foreign += [tracked_as] if state not in ("??", "!!") else []
-        elif state == "!!":
+            continue
+        if state == "!!":
             ignored.append(path)
         else:
             changed[path] = tracked_as
-    return changed, foreign, ignored
+    return changed, ignored
 
 
-def _commit(repository: Repository, paths: list[str], foreign: list[str], message: str) -> str | None:
+def _commit(repository: Repository, paths: list[str], message: str) -> str | None:
     top = repository.top
     with locking.running_git(repository):
         git.run(top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
-    # A file that was staged by a refused commit and then deleted is no longer known to git.
-    gone = {path for path in paths if not os.path.lexists(top / path)}
-    if gone:
-        staged = set(git.fields(git.run(top, "diff", "--cached", "--name-only", "--no-renames", "-z")))
-        paths = [path for path in paths if path not in gone or path in staged]
-    if not paths:
+    staged = set(git.fields(git.run(top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")))
+    # A file that differed only in its line ends is no change once git has normalised it.
+    if not (paths := [path for path in paths if path in staged]):
         return None
-    specs = [git.literal(path) for path in paths]
-    if len(paths) > _MOST_PATHS_NAMED:
-        by_folder = {path.rpartition("/")[0] if _in_study_folder(path) else path for path in paths}
-        specs = [*map(git.literal, sorted(by_folder)), *(f":(exclude,literal){path}" for path in foreign)]
-    arguments = ["--quiet", "--only", "--message", message, "--pathspec-from-file=-", "--pathspec-file-nul"]
-    try:
-        with locking.running_git(repository):
-            git.run(top, "commit", *arguments, stdin=os.fsencode("\0".join(specs)))
-    except git.GitError as error:
-        # A file that differed only in its line ends leaves nothing to commit once git has normalised it.
-        if "nothing to commit" in error.output or "added to commit" in error.output:
-            return None
-        raise
+    # `--only` leaves the user's staged files out, but builds the tree three times, so it is used only when needed.
+    only = ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"] if len(staged) > len(paths) else []
+    with locking.running_git(repository):
+        specs = os.fsencode("\0".join(map(git.literal, paths))) if only else None
+        git.run(top, "commit", "--quiet", "--message", message, *only, stdin=specs)
     return git.run(top, "rev-parse", "HEAD")
-
-
-def _in_study_folder(path: str) -> bool:
-    parts = path.split("/")
-    return any(layout.kind_of("/".join(parts[-depth:])) in layout.FOLDERS for depth in (2, 3))
 
 
 def _explain(output: str) -> str:

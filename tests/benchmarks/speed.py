@@ -108,14 +108,14 @@ def measure(folder, items, runs):
     against_baseline("check", dr("check"), few)
     against_baseline("diff HEAD", dr("diff", "HEAD"), few)
     against_baseline("status, cache deleted", after(lambda: shutil.rmtree(os.environ["DR_CACHE_DIR"]), status), few)
-    against_baseline("iterate --record, 20 items", lambda: record(folder, 20), few if items < 1000 else runs)
+    against_baseline("iterate --record, 20 items", lambda: record(folder, 20))
     against_baseline("status, just after a record", after(lambda: record(folder, 20), status), few)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("items", type=int, nargs="*", default=[100, 10_000, 100_000])
-    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--runs", type=int, default=11)
     options = parser.parse_args()
     os.environ.update(
         {f"GIT_{role}_{key}": "benchmark" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}

@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+import warnings
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,9 @@ def installed_from() -> dict[str, Any]:
 def require(module: str, extra: str, purpose: str) -> Any:
     """Import an optional dependency, or say how to install it."""
     try:
-        return importlib.import_module(module)
+        # A library's remarks on its own dependencies are nothing that the user can act on.
+        with warnings.catch_warnings(record=True):
+            return importlib.import_module(module)
     except ImportError:
         origin = installed_from()
         url = origin.get("url", "file:///path/to/the/checkout")

@@ -10,6 +10,7 @@ from dr.intake import inputs
 from dr.intake.admission import admit
 from dr.intake.entries import Submission
 from dr.references import reading
+from dr.references.model import as_leads
 from dr.store.layout import StudyPath
 from dr.text import count, one_line, shorten
 
@@ -47,8 +48,7 @@ def import_leads(
     with editing(study, commit) as editor:
         subquestion = editor.before.subquestion(subquestion)
         submissions, skipped = [], []
-        for index, record in enumerate(records):
-            lead = record.as_lead(subquestion)
+        for index, (record, lead) in enumerate(zip(records, as_leads(records, subquestion), strict=True)):
             if record.fault or not (lead.url or lead.title):
                 reason = one_line(record.fault) or "It has neither a title nor an address."
                 skipped.append(Skipped(index, record.line or None, shorten(record.title, 120), reason))

@@ -11,7 +11,7 @@ from dr.analysis import checks
 from dr.api.editing import Editor, Saved, editing, locked
 from dr.api.opening import Opened
 from dr.errors import InputError
-from dr.model import DEPTHS, FORMAT, LANGUAGES
+from dr.model import DEPTHS, FORMAT, LANGUAGES, SUMMARY
 from dr.resources import localised
 from dr.store import committing, layout, plan_file
 from dr.store.cache import Cache
@@ -99,9 +99,9 @@ def _refuse_existing(location: Location) -> None:
 
 
 def add_subquestion(
-    study: StudyPath, question: str, *, target: int | None = None, commit: bool = True
+    study: StudyPath, question: str, *, target: int | None = None, id: str | None = None, commit: bool = True
 ) -> SubquestionChanged:
-    """Add a sub-question. Its id ends in a hash of its text, so that two branches never mix their evidence."""
+    """Add a sub-question. By default its id ends in a hash of its text, so branches never mix their evidence."""
     question = _checked("question", _question_text, question)
     with editing(study, commit) as editor:
         known = editor.before.study.plan
@@ -109,7 +109,10 @@ def add_subquestion(
             if comparable(other.question) == comparable(question):
                 raise InputError(f"{other.id} already asks this. Use `dr question edit` to change it.")
         numbers = [int(part) for other in known.subquestions for part in other.id.split("-")[1:2] if part.isdigit()]
-        id = f"sq-{max([len(known.subquestions), *numbers]) + 1:03}-{sha256(question)[:4]}"
+        number = max([len(known.subquestions), *numbers]) + 1
+        id = f"sq-{number:03}-{sha256(question)[:4]}" if id is None else _checked("id", values.name, id)
+        if id == SUMMARY or id in editor.before.assessment.topics:
+            raise InputError(f"The id {id} is taken. Give another, or leave it out.")
         with editor.plan_document() as document:
             document["subquestions"].append(
                 _entry(id, question, DEPTHS[known.depth][2] if target is None else _target(target))

@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 import dr
@@ -17,11 +19,12 @@ def command() -> None:
 @click.argument("text", required=False)
 @_text
 @_target
+@click.option("--id", help="Its id, to put back a sub-question that still has evidence. Default: a new one.")
 @options.plan
 @options.commit
-def add(text: str | None, question: str | None, target: int | None, study: str | None, commit: bool) -> None:
+def add(text: str | None, question: str | None, study: str | None, **choices: Any) -> None:
     """Add the sub-question TEXT."""
-    output.finish(dr.add_subquestion(study, text or question or "", target=target, commit=commit))
+    output.finish(dr.add_subquestion(study, text or question or "", **choices))
 
 
 @command.command()

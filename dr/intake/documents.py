@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from dr import addresses, limits
+from dr import addresses, limits, values
 from dr.decoding import decode
 from dr.errors import InputError, Unreadable
 from dr.model import Item
@@ -90,14 +90,22 @@ def _from_html(markup: str) -> Document:
         return [tag.get("content", "") for tag in tags]
 
     doi = re.search(addresses.DOI, " ".join(meta("citation_doi", "dc.identifier", "prism.doi")))
-    # The page's own statement of a date only: a wider search guesses, and depends on today's date.
-    about = metadata(markup, date_config={"extensive_search": False, "original_date": True, "max_date": "2999-12-31"})
+    about = metadata(markup, date_config={"extensive_search": False})
+    # Only the page's own statement of its date: a wider search finds the dates of things that the page mentions.
+    stated = [
+        *meta(
+            "citation_publication_date", "citation_date", "article:published_time", "dc.date", "dcterms.issued", "date"
+        ),
+        *re.findall(r'"datePublished"\s*:\s*"([^"]{4,40})"', markup),
+        *page.xpath("//*[@itemprop='datePublished']/@datetime | //*[@itemprop='datePublished']/@content"),
+    ]
+    published = values.publication_date(stated[0].partition("T")[0][:40]) if stated else ""
     title = next(iter(meta("citation_title")), "") or about.title or ""
     authors = meta("citation_author") or (about.author or "").split(";")
     for unseen in page.xpath(_UNSEEN):
         if unseen.getparent() is not None:
             unseen.drop_tree()
-    return Document(_visible_text(page), title, tuple(authors), about.date or "", doi[0] if doi else "")
+    return Document(_visible_text(page), title, tuple(authors), published, doi[0] if doi else "")
 
 
 def _visible_text(page: Any) -> str:
@@ -123,17 +131,24 @@ def _is_raised_number(element: Any) -> bool:
     return element is not None and element.tag == "sup" and bool(re.fullmatch(r"[\d\s,+−-]+", element.text_content()))
 
 
+def _page_text(page: Any, pdfium: Any) -> str:
+    """PDFium's own text drops a ligature that the font does not spell out, which would leave a wrong word."""
+    codes = (pdfium.raw.FPDFText_GetUnicode(page, index) for index in range(page.count_chars()))
+    text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
+    # This is its mark for a hyphen at the end of a line.
+    return re.sub("[\x02\ufffe]\\s*", "-\n", text)
+
+
 def _from_pdf(data: bytes) -> Document:
     pdfium = require("pypdfium2", "pdf", "Reading PDF")
     try:
         pdf = pdfium.PdfDocument(data)
-        pages = [page.get_textpage().get_text_bounded() for page in pdf]
+        pages = [_page_text(page.get_textpage(), pdfium) for page in pdf]
         about = pdf.get_metadata_dict()
         pdf.close()
     except pdfium.PdfiumError as error:
         raise InputError(f"The PDF cannot be opened: {error} Fetch it again, or remove its password.") from None
-    # PDFium marks a hyphen at the end of a line with a control character.
-    text = re.sub("[\x02\ufffe]\\s*", "-\n", "\n\n".join(pages))
+    text = "\n\n".join(pages)
     if not re.search(r"\w", text):
         raise InputError("This PDF has no text, so it is probably a scan. Run OCR on it, or save its text as a file.")
     # A first page that gives several DOIs is citing others.

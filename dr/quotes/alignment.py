@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dr.quotes import meaning, vocabulary
 from dr.quotes.folding import Folded
 from dr.quotes.meaning import Passage
-from dr.quotes.tokens import ELLIPSIS, QUOTE_MARK, Token, breaks_line, tokenise
+from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, QUOTE_MARK, Token, breaks_line, tokenise
 
 _ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
 # Enough for any real quote; it bounds the time spent on text made to repeat itself.
@@ -49,11 +49,11 @@ class _State(NamedTuple):
 def align(quote: Quote, passage: Passage, first: int, last: int) -> Ranges:
     """The token ranges that the quote covers, between two offsets of the text. Empty when it does not fit."""
     tokens, wanted = passage.tokens, quote.tokens
-    opening = wanted[0].key
+    initials = (wanted[0].key[0].lower(), LOST_GLYPH)
     plain_opening = wanted[0].kind != "other"
     seen: set[tuple[int, int, bool]] = set()
     for start, token in enumerate(tokens):
-        if token.start < first or (plain_opening and token.key[0].lower() != opening[0].lower() != "^"):
+        if token.start < first or (plain_opening and token.key[0].lower() not in initials):
             continue
         stack = [_State(0, start, -1, ())]
         while stack and not quote.is_exhausted:
@@ -164,8 +164,13 @@ def _matches(quote: Quote, passage: Passage, at: int, position: int, is_first: b
                 continue
             if any_case or edited == "initial":
                 word, other = word[0].lower() + word[1:], other[0].lower() + other[1:]
-            if word == other or (edited == "ending" and other.startswith(word) and other[len(word) :] in _ENDINGS):
+            is_inflected = edited == "ending" and other.startswith(word) and other[len(word) :] in _ENDINGS
+            if word == other or is_inflected or (LOST_GLYPH in other and _fills_ligatures(word, other)):
                 yield next_at, next_position
+
+
+def _fills_ligatures(word: str, damaged: str) -> bool:
+    return bool(re.fullmatch("(?:ff[il]?|[Ff][ilt]|t[ti]|[Tt]h)".join(map(re.escape, damaged.split(LOST_GLYPH))), word))
 
 
 def _same_unit_mark(quote: Quote, at: int, found: str) -> bool:

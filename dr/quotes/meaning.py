@@ -57,8 +57,9 @@ class Passage:
 
     def _sides(self, cut: int) -> tuple[list[Token], list[Token]]:
         """The nearest visible tokens on each side, nearest first."""
-        before = [token for token in self.tokens[max(cut - 8, 0) : cut] if not token.is_markup]
-        after = [token for token in self.tokens[cut : cut + 8] if not token.is_markup]
+        before, after = self.tokens[max(cut - 8, 0) : cut], self.tokens[cut : cut + 8]
+        if not any(token.is_markup and token.is_wordlike for token in (*before[-1:], *after[:1])):
+            before, after = ([token for token in side if not token.is_markup] for side in (before, after))
         return before[:-3:-1], after[:3]
 
     def _touch(self, left: Token, right: Token) -> bool:
@@ -173,7 +174,7 @@ def has_negation(tokens: list[Token]) -> bool:
 def adds_meaning(text: str, inserted: list[Token]) -> bool:
     """Whether an editor's insertion holds a figure or a negation. Digits in a name, as in COVID-19, are no figure."""
     for token in inserted:
-        if token.kind == "number" and not re.search(r"[A-Za-z]-?$", text[max(token.start - 2, 0) : token.start]):
+        if token.kind == "number" and not re.search(r"[A-Z]-?$", text[max(token.start - 2, 0) : token.start]):
             return True
         if token.key.lower() in vocabulary.NUMBER_WORDS or token.key in vocabulary.NUMERALS:
             return True

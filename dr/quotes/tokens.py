@@ -12,11 +12,13 @@ from dr.text import is_unspaced
 ELLIPSIS = "…"
 MINUS = "−"
 QUOTE_MARK = '"'
+# Stands in text from a PDF for a glyph with no spelling, which is nearly always a ligature.
+LOST_GLYPH = "\ufffd"
 _RAISED = str.maketrans(SUPERSCRIPTS, "0123456789-+")
 
 # Letters of scripts that put spaces between words, with their combining marks.
 _ANY_LETTER = (
-    r"(?:[A-Za-z\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff]"
+    r"(?:[A-Za-z\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\ufffd]"
     r"|(?![\u0e00-\u0eff\u2070-\u207f¹²³])(?=[\xaa-\u2fff])[^\W\d])"
 )
 

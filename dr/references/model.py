@@ -2,10 +2,12 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dr import addresses, limits, values
+from dr.identity import source_key
 from dr.model import Item
 from dr.text import clean, one_line
 
@@ -56,6 +58,19 @@ class Record:
                     yield addresses.normalise(clean(candidate))
             except ValueError:
                 continue
+
+
+def as_leads(records: list[Record], subquestion_id: str) -> list[Item]:
+    """Chapters often all give their book's address. Works that share an address are known by their titles instead."""
+    leads = [record.as_lead(subquestion_id) for record in records]
+    titles = defaultdict(set)
+    for lead in leads:
+        if lead.url and lead.title:
+            titles[source_key(lead.url)].add(re.sub(r"[\W_]+", "", lead.title.casefold())[:40])
+    for lead in leads:
+        if lead.url and lead.title and len(titles[source_key(lead.url)]) > 1:
+            lead.note, lead.url, lead.doi = f"Listed at {lead.url}, which other records give too.", "", ""
+    return leads
 
 
 def _plain(text: str) -> str:

@@ -91,13 +91,6 @@ def _git_locks(repository: Repository) -> list[Path]:
 
 
 def _git_is_running(repository: Repository, started: float) -> bool:
-    if not os.path.exists("/proc/self/cwd"):
-        # With no way to see processes, give an orphaned git a while to finish.
-        return time.time() - started < _OWN_LOCK_SECONDS
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if (process / "comm").read_bytes() == b"git\n" and (process / "cwd").readlink() == repository.top:
-                reads_only = {b"cat-file", b"log", b"fsmonitor--daemon", b"gc"}
-                if not reads_only & set((process / "cmdline").read_bytes().split(b"\0")):
-                    return True
-    return False
+    running = repository.is_running_git()
+    # With no way to see processes, give an orphaned git a while to finish.
+    return time.time() - started < _OWN_LOCK_SECONDS if running is None else running

@@ -1,0 +1,122 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from dr.quotes.folding import quote_key
+from dr.quotes.matching import Source
+from dr.quotes.passages import closest, surroundings
+from tests.quotes import mutations
+from tests.support import awkward_text
+
+HERE = Path(__file__).parent
+CASES = [json.loads(line) for line in (HERE / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
+PROSE = (HERE / "prose.txt").read_text(encoding="utf-8")
+
+
+def accepts(source, quote):
+    return bool(Source(source).verify(quote).spans)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_labelled_cases_alone_and_inside_a_long_source(case):
+    assert accepts(case["source"], case["quote"]) == case["faithful"]
+    assert accepts(f"{PROSE * 5}\n{case['source']}\n\n{PROSE * 5}", case["quote"]) == case["faithful"]
+
+
+@pytest.mark.parametrize(
+    ("source", "quote"),
+    [
+        ("The area grew to 40 m² in all.", "The area grew to 40 m2 in all."),
+        ("It holds 10³ litres.", "It holds 10^3 litres."),
+        ("CO₂ levels rose in August¹⁴ and then fell.", "CO2 levels rose in August and then fell."),
+        ("Tom &amp; Ann said <em>yes</em> to it.", "Tom & Ann said yes to it."),
+        ("Use :func:`~os.stat` to see it.", "Use os.stat to see it."),
+        ("That made all the di\ufffderence to us.", "That made all the difference to us."),
+        ("They said it reduced costs.", "They said [the scheme] reduced costs."),
+        ("The drugs reduced the risk.", "The drugs reduce[s] the risk."),
+        ("The trial, which was not blinded, found fewer deaths.", "The trial … found fewer deaths."),
+        ("Costs rose. They did not fall. Prices held.", "Costs rose. … Prices held."),
+        ("Steps:\n\n- open the valve\n- wait an hour", "Steps: open the valve wait an hour"),
+        ("It spread in every ward that had it.", "It [COVID-19] spread in every ward"),
+        ("这项措施非常明显地改善了空气质量。", "这项措施……改善了空气质量。"),
+        ("ｶﾞｽの使用量は減った。", "ガスの使用量は減った"),
+        ("Расходы выросли на треть, сообщил банк.", "расходы выросли на треть."),
+    ],
+)
+def test_faithful(source, quote):
+    assert accepts(source, quote)
+
+
+@pytest.mark.parametrize(
+    ("source", "quote"),
+    [
+        ("The deal was worth $40 million in all.", "The deal was worth $40"),
+        ("Patients took 5–10 mg each night.", "10 mg each night"),
+        ("The dose was 5 mg/kg each day.", "The dose was 5 mg"),
+        ("It draws 40 mg at most.", "Mg at most"),
+        ("It is written in C++ today.", "It is written in C"),
+        ("We can't recommend it.", "We can"),
+        ("The gap is 5' wide here.", 'The gap is 5" wide here.'),
+        ("It held with p\n> 0.05 in both.", "It held with p 0.05 in both."),
+        ("The plant is **un**safe to run.", "safe to run"),
+        ("The additive is non-\ntoxic at that level.", "toxic at that level"),
+        ("It holds 10³ litres.", "It holds 10 litres."),
+        ("He was the therapist there.", "He was the the rapist there."),
+        ("The drug did not, in the end, improve sleep.", "The drug … improve sleep."),
+        ("No patients improved on the drug.", "… patients improved on the drug."),
+        ("No patients improved on the drug.", "[The] patients improved on the drug."),
+        ("Survival improved in no group at all.", "Survival improved …"),
+        ("The drug reduced the risk.", "The drug [increased] the risk."),
+        ("The plant is safe to run.", "The plant is [un]safe to run."),
+        ("Many patients relapsed.", "Many patients [about half] relapsed."),
+        ("The mayor praised the budget. A builder admitted taking bribes.", "The mayor … admitted taking bribes."),
+        ("该方案不安全。", "安全"),
+        ("共有三百五十家企业退出。", "五十家企业退出"),
+        ("利用者は増加しなかった。", "利用者は増加し"),
+    ],
+)
+def test_doctored(source, quote):
+    assert not accepts(source, quote)
+
+
+def test_seeded_mutations():
+    results = [trial for seed in range(4) for trial in mutations.trials(PROSE, seed)]
+    assert {kind for kind, *_ in results} == {*mutations.FAITHFUL, *mutations.DOCTORED}
+    assert [trial for trial in results if trial[1] != trial[3]] == []
+
+
+def test_any_text_with_a_word_quotes_itself():
+    rng = random.Random(1)
+    for _ in range(500):
+        text = f"Start {awkward_text(rng)} end"
+        assert accepts(f"Before. {text} after.", text), text
+
+
+def test_spans_point_into_the_original_text():
+    source = "Les ﬁltres — “très” eﬃcaces. 调查，The ﬁlter had an eﬀect on ﬂow, which nobody doubts, in May. Next one."
+    spans = Source(source).verify("The filter had an effect on flow … in May.").spans
+    assert [source[start:end] for start, end in spans] == ["The ﬁlter had an eﬀect on ﬂow", "in May"]
+
+
+def test_surroundings_are_a_few_whole_sentences():
+    pieces = surroundings(PROSE, Source(PROSE).verify("takings fell by 12%").spans)
+    text = "".join(piece.text for piece in pieces)
+    assert [piece.text for piece in pieces if piece.quoted] == ["takings fell by 12%"]
+    assert text.startswith("Fishing boats") and text.endswith("to check the first.")
+
+
+def test_closest_passage_is_the_sentence_meant():
+    assert closest(PROSE, "Wardens counted 2,000 nesting pairs last season").startswith(
+        "Wardens counted 1,250 breeding"
+    )
+
+
+def test_text_made_to_repeat_itself_is_refused_not_searched_for_ever():
+    assert "repeats itself" in Source("a " * 200_000).verify("a ... " * 300 + "b").remark
+
+
+def test_quote_key_ignores_typography_only():
+    assert quote_key("“It didn’t  rise—much.”") == quote_key("it didn't rise -- much")
+    assert len({quote_key(f"It moved {figure}") for figure in ("5", "-5", "+5", "0.5", "5%", "5 mW", "5 MW")}) == 7

@@ -1,0 +1,84 @@
+import json
+import random
+
+import pytest
+
+import dr
+from tests.support import Study, git, item, sourced
+
+BRANCHES = [f"branch-{number}" for number in range(10)]
+
+
+def make_branches(study):
+    """Ten branches that overlap in sources, quotes and round numbers. Some finish the study alone."""
+    rng = random.Random(4)
+    for name in BRANCHES:
+        study.git("checkout", "-q", "-b", name, "main")
+        for _ in range(rng.randint(1, 2)):
+            entries = [
+                rng.choice([item, sourced])(
+                    rng.choice("abcd"),
+                    f"sq-00{rng.randint(1, 3)}",
+                    relevance=rng.choice([0.6, 0.9]),
+                    stance=rng.choice(["supports", "refutes", None]),
+                )
+                for _ in range(4)
+            ]
+            study.record(*entries, {"subquestion_id": "sq-001", "query": rng.choice("xyz")})
+
+
+def test_any_order_and_any_way_of_merging_gives_the_same_report(study):
+    make_branches(study)
+    reports = set()
+    for seed, way in enumerate(["merge", "merge", "rebase", "squash"]):
+        study.git("checkout", "-q", "-B", "result", "main")
+        for name in random.Random(seed).sample(BRANCHES, len(BRANCHES)):
+            if way == "merge":
+                study.git("merge", "--no-edit", name)
+            elif way == "squash":
+                study.git("merge", "--squash", name)
+                study.git("commit", "-m", name)
+            else:
+                study.git("checkout", "-q", "-B", "moving", name)
+                study.git("rebase", "result")
+                study.git("checkout", "-q", "-B", "result")
+        assert dr.check(study).ok
+        reports.add(study.report())
+    assert len(reports) == 1
+    assert dr.status(study).evidence < len(list(study.root.glob("evidence/*/*")))
+
+
+def test_done_may_be_stale_after_a_merge_and_the_next_commit_mends_it(study):
+    study.git("checkout", "-b", "other")
+    study.record(item(subquestion="sq-001"), item(subquestion="sq-002"))
+    study.git("checkout", "main")
+    study.record(item(subquestion="sq-003"))
+    study.git("merge", "--no-edit", "other")
+    assert dr.status(study).done and not json.loads(study.git("show", "HEAD:plan.json"))["done"]
+    dr.compile_report(study, commit=True)
+    assert json.loads(study.git("show", "HEAD:plan.json"))["done"]
+
+
+def test_two_new_subquestions_never_share_evidence_and_the_documented_way_out_works(study):
+    ids = []
+    for name in ("ours", "theirs"):
+        study.git("checkout", "-b", name, "main")
+        ids.append(dr.add_subquestion(study, f"What about {name}?").subquestion_id)
+        study.add(item(name, ids[-1]))
+    assert "CONFLICT" in study.git("merge", "ours", check=False)
+    study.git("checkout", "--theirs", "plan.json")
+    assert dr.add_subquestion(study, "What about theirs?", id=ids[1]).commit is None
+    study.git("commit", "-am", "Merge")
+    assert study.have() == [0, 0, 0, 1, 1] and dr.check(study).problems == []
+
+
+@pytest.mark.parametrize("rejected_first", [True, False])
+def test_a_rejected_source_stays_rejected_across_branches(study, tmp_path, rejected_first):
+    study.add(item())
+    git(tmp_path, "clone", study.root, "clone")
+    clone = Study(tmp_path / "clone")
+    rejecting, recording = (study, clone) if rejected_first else (clone, study)
+    dr.reject(rejecting, "trial.org/page", "Retracted")
+    recording.add(item(subquestion="sq-002", excerpt="Another quote."))
+    clone.git("pull", "--no-rebase", "--no-edit")
+    assert clone.have() == [0, 0, 0]

@@ -13,7 +13,6 @@ def own_home(tmp_path_factory, tmp_path, monkeypatch):
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n"
     )
-    monkeypatch.setenv("REAL_HOME", os.path.expanduser("~"))
     for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "XDG_C"))]:
         if "SSL" not in name:
             monkeypatch.delenv(name)

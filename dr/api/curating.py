@@ -74,12 +74,12 @@ def reject(study: StudyPath, target: str, reason: str, *, source: bool = False, 
         # An item rejected for reasons of its own stays so when its source is restored.
         open_files = [file for file in files if file.status != "rejected" or file.rejected_scope == "source"]
         for file in (open_files or files) if scope == "source" else files:
-            was_lead = {"rejected_as": "lead"} if file.status == "lead" else {}
+            was_lead = {"was_lead": True} if file.status == "lead" else {}
             whole = scope == "source" or file.rejected_scope == "source"
             editor.set_fields(
                 file.path, status="rejected", reason=reason, rejected_scope="source" if whole else None, **was_lead
             )
-        return _reviewed(editor, files, scope, "Reject", f"Reason: {reason}")
+        return _reviewed(editor, files, scope, "Reject", f"Reason: {shorten(reason, 2000)}")
 
 
 def accept(study: StudyPath, target: str, *, source: bool = False, commit: bool = True) -> Reviewed:
@@ -94,8 +94,8 @@ def accept(study: StudyPath, target: str, *, source: bool = False, commit: bool 
             raise InputError(f"{files[0].id} is a lead with no excerpt or rating. Read it, and record what it says.")
         for file in files:
             if file.status == "rejected" or (scope == "item" and file.status == "lead"):
-                status = "lead" if (file.extra or {}).get("rejected_as") == "lead" else None
-                editor.set_fields(file.path, status=status, reason=None, rejected_scope=None, rejected_as=None)
+                status = "lead" if (file.extra or {}).get("was_lead") else None
+                editor.set_fields(file.path, status=status, reason=None, rejected_scope=None, was_lead=None)
         if not editor.changes:
             editor.warnings.append(f"{target} was not rejected, so nothing changed.")
         return _reviewed(editor, files, scope, "Accept", "")

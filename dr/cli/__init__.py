@@ -78,13 +78,14 @@ def cli() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and os.name == "posix":
+        # In a bare C locale Python could neither read a Chinese argument nor open a file with an accent in its name.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A large study is many objects and no cycles, so frequent collection only costs time.
     gc.set_threshold(500_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    if sys.getfilesystemencoding() == "ascii":
-        sys.argv = [os.fsencode(argument).decode("utf-8", "surrogateescape") for argument in sys.argv]
     progress.shown.set(sys.stderr.isatty())
     try:
         cli(prog_name="dr" if sys.argv[0].endswith("__main__.py") else None)

@@ -36,7 +36,7 @@ def inside(folder: Path, given: str) -> Path:
     except ValueError:
         raise InputError(f"{given!r} is not a path. Give one relative to {folder}.") from None
     if not path.is_relative_to(folder):
-        raise InputError(f"{given} is outside {folder}. Put the file inside that folder.")
+        raise InputError(f"{given} is outside {folder}. Move it there, or give a path inside that folder.")
     if any(part in (".git", ".ssh") or part.startswith(".env") for part in path.relative_to(folder).parts):
         raise InputError(f"{given} is where secrets are kept, and is not read. Give a source's own file.")
     return path

@@ -144,6 +144,7 @@ def _from_bibtex(line: int, kind: str, fields: dict[str, str]) -> Record:
             return latex.replace("{", "").replace("}", "")
         # Exports leave % and & bare, where LaTeX would start a comment or a table cell.
         guarded = re.sub(r"(?<!\\)[%&]" if latex.count("$") % 2 == 0 else r"(?<!\\)[%&$]", r"\\\g<0>", latex)
+        guarded = guarded.replace(r"\textbraceleft", r"\{").replace(r"\textbraceright", r"\}")
         try:
             return str(LatexNodes2Text().latex_to_text(guarded))
         except Exception:  # The converter fails in many ways on broken LaTeX, and the raw text is still of use.

@@ -107,7 +107,9 @@ def _commit(repository: Repository, paths: list[str], message: str) -> str | Non
     only = ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"] if len(staged) > len(paths) else []
     with locking.running_git(repository):
         specs = os.fsencode("\0".join(map(git.literal, paths))) if only else None
-        git.run(top, "commit", "--quiet", "--message", message, *only, stdin=specs)
+        git.run(
+            top, "commit", "--quiet", "--message", os.fsdecode(message.encode("utf-8", "replace")), *only, stdin=specs
+        )
     return git.run(top, "rev-parse", "HEAD")
 
 

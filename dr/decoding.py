@@ -61,7 +61,7 @@ def json_values(text: str) -> list[Any]:
             position = skip_space(text, position)
     except json.JSONDecodeError as error:
         message = f"This is not valid JSON: {error.msg.removesuffix(' at')} (column {error.colno})."
-        raise Unreadable(message, "Look for a missing or extra comma, quote or bracket.", error.lineno) from None
+        raise Unreadable(message, _json_remedy(text, error.pos), error.lineno) from None
     except _RepeatedKey as error:
         raise _repeated_key(text, error.args[0]) from None
     except RecursionError:
@@ -70,6 +70,19 @@ def json_values(text: str) -> list[Any]:
         raise Unreadable("A number has thousands of digits.", "Shorten it, or put it in quotes.") from None
     _check_nesting(values)
     return values
+
+
+def _json_remedy(text: str, position: int) -> str:
+    following = text[position : position + 3]
+    if following.startswith(("//", "/*", "#")):
+        return "JSON has no comments: remove this one."
+    if following == "```":
+        return "Remove the Markdown code fence."
+    if following[:1] in ("]", "}") and text[max(position - 200, 0) : position].rstrip().endswith(","):
+        return "Remove the comma after the last value."
+    if following[:1] in ("'", "“", "”"):
+        return 'Put keys and text in straight double quotes (").'
+    return "Look for a missing or extra comma, quote or bracket."
 
 
 def skip_space(text: str, position: int) -> int:

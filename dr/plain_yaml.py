@@ -34,9 +34,12 @@ def load(text: str, first_line: int = 1) -> Document:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "it cannot be parsed")
+        odd_space = re.search(r"(?m)^[ -]*(?:\t|[\w ]*:?\xa0)", text)
         raise Unreadable(
             f"This is not valid YAML: {cause}.",
-            "Write one `key: value` per line, and put quotes around a value that holds a colon or starts with a sign.",
+            "Indent and separate with plain spaces, not tabs or no-break spaces."
+            if odd_space
+            else "Write one `key: value` per line, and put quotes around a value with a colon or a sign in it.",
             first_line + (min(mark.line, text.rstrip().count("\n")) if mark else 0),
         ) from None
 

@@ -1,6 +1,7 @@
 """Single values as people and hosts write them. Each reader raises ValueError with the cause and the remedy."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -32,21 +33,26 @@ def near_miss(key: str, known: Collection[str]) -> str:
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or value in ([], {}) or (isinstance(value, str) and not value.strip())
+    return value is None or value in ([], {}) or (isinstance(value, str) and not value.rstrip("\0").strip())
 
 
 def text(value: Any, limit: int = limits.FIELD_CHARS) -> str:
-    if isinstance(value, bool | dict | list):
+    if isinstance(value, bool | dict | list) or value != value:
         raise ValueError(f"{shown(value)} is not text. Put it in quotes, as one string.")
-    result = clean(str(value)).strip()
+    result = clean(str(value).rstrip("\0")).strip()
     if len(result) > limit:
         raise ValueError(f"It has {len(result):,} characters, and the limit is {limit:,}. Shorten it.")
     return result
 
 
+def _word(value: Any) -> str:
+    """A short value without its case, padding, full-width forms or closing full stop."""
+    return unicodedata.normalize("NFKC", str(value)[:80]).strip().lower().removesuffix(".")
+
+
 def share(value: Any) -> float:
     """A number from 0 to 1: `0.85`, `"0,85"` or `"85%"`."""
-    found = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE]-\d+)?\s*([%％]?)", str(value).strip()[:40])
+    found = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?\s*(%?)", _word(value))
     if found:
         number = float(found[1].replace(",", ".") + (found[2] or "")) / (100 if found[3] else 1)
         if number <= 1:
@@ -55,14 +61,14 @@ def share(value: Any) -> float:
 
 
 def whole_number(value: Any, lowest: int, highest: int) -> int:
-    found = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", str(value).strip())
+    found = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", _word(value))
     if found and lowest <= int(found[1]) <= highest:
         return int(found[1])
     raise ValueError(f"{shown(value)} is not a whole number from {lowest} to {highest:,}. Give one in that range.")
 
 
 def truth(value: Any) -> bool:
-    answer = _TRUTHS.get(str(value).strip().lower())
+    answer = _TRUTHS.get(_word(value))
     if answer is None:
         raise ValueError(f"{shown(value)} is neither true nor false. Write true or false.")
     return answer
@@ -70,7 +76,7 @@ def truth(value: Any) -> bool:
 
 def one_of(choices: Collection[str]) -> Callable[[Any], str]:
     def read(value: Any) -> str:
-        word = str(value).strip().lower()
+        word = _word(value)
         for candidate in (word, word + "s"):
             if candidate in choices:
                 return candidate
@@ -128,7 +134,7 @@ def timestamp(value: Any) -> str:
     """An ISO 8601 date, or a time in UTC. A time with no zone is taken as UTC, so that every machine agrees."""
     from datetime import UTC, datetime
 
-    given = " ".join(text(value).split())
+    given = " ".join(unicodedata.normalize("NFKC", text(value)).split())
     found = re.fullmatch(
         r"(.+?)(?:(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?"
         r"(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?)?",

@@ -5,7 +5,7 @@ from dr.model import rating_from
 from dr.text import decimal, language_of, percent
 
 
-@pytest.mark.parametrize("given", [0.85, "0.85", " 85% ", "0,85", ".85", "85 %"])
+@pytest.mark.parametrize("given", [0.85, "0.85", " 85% ", "0,85", ".85", "85 %", "8.5E-01", "０．８５"])
 def test_relevance_spellings(given):
     assert values.share(given) == 0.85
 

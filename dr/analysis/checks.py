@@ -17,6 +17,13 @@ def structural(study: Study, plan_path: str) -> Iterator[Problem]:
         for item in study.evidence:
             if (other := first.setdefault(item.id.lower(), item)) is not item:
                 yield problem("id-collision", item.path, f"{other.path} has the same id.", "Rename one of the files.")
+    yield from snapshot_errors(study)
+    planned = {subquestion.id for subquestion in study.plan.subquestions}
+    for item in study.evidence:
+        if item.subquestion_id not in planned and study.plan.question:
+            message = f"The plan has no sub-question {item.subquestion_id}, so this item does not count."
+            remedy = f"Move the file, or put it back with `dr question add --id {item.subquestion_id} TEXT`."
+            yield problem("orphan-evidence", item.path, message, remedy)
     expected = study.plan.migrated_sources or sum(len(record.added) for record in study.rounds)
     if expected and not study.evidence:
         message = f"This study had {count(expected, 'item')} of evidence, and its evidence/ folder has none."
@@ -52,7 +59,6 @@ def all_problems(assessment: Assessment, plan_path: str, missing_files: Containe
     study = assessment.study
     yield from structural(study, plan_path)
     yield from subquestion_count(study.plan, plan_path)
-    yield from snapshot_errors(study)
     yield from _orphans(assessment)
     targets = conflicts.Targets(assessment)
     # `study.evidence` keeps the real quote status even where private sources make the report call it unchecked.
@@ -75,10 +81,6 @@ def all_problems(assessment: Assessment, plan_path: str, missing_files: Containe
 
 def _orphans(assessment: Assessment) -> Iterator[Problem]:
     study = assessment.study
-    for item, _, _ in assessment.orphans:
-        message = f"The plan has no sub-question {item.subquestion_id}, so this item does not count."
-        remedy = "Put the sub-question back in the plan, or move the file to another one."
-        yield problem("orphan-evidence", item.path, message, remedy)
     for name in sorted(study.prose.keys() - assessment.topics.keys() - {SUMMARY}):
         message = f"The plan has no sub-question {name}, so the report does not show this."
         yield problem("orphan-findings", findings_path(name), message, "Rename or delete the file.")

@@ -68,6 +68,16 @@ def contested(conflicts: list[Conflict]) -> set[str]:
     return {item.subquestion_id for conflict in conflicts for item in (*conflict.one, *conflict.other)}
 
 
+def opponents(assessment: Assessment) -> dict[str, list[str]]:
+    """For each item in a conflict, the ids of the first few on the other side."""
+    opposed: dict[str, list[str]] = defaultdict(list)
+    for conflict in declared(assessment):
+        for side, other in ((conflict.one, conflict.other), (conflict.other, conflict.one)):
+            for item in side:
+                opposed[item.id] += (against.id for against in other[:10] if against is not item)
+    return opposed
+
+
 class Targets:
     """Resolves what `contradicts` names: an id, or an address, which means that source's nearest items."""
 

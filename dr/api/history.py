@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from dr.analysis import conflicts
 from dr.analysis.changes import Context
 from dr.api.opening import Opened, open_study
 from dr.api.writing import EvidenceItem, describe
@@ -106,15 +107,16 @@ def trace(study: StudyPath, target: str | int) -> Trace:
         items = [opened.item(str(target))]
     # A file keeps its name when it moves to another sub-question.
     by_path = _commits_by_path(opened, ["evidence"], warnings, {file.id for item in items for file in item.files})
-    return Trace(citation, [_traced(opened, item, by_path) for item in items], warnings)
+    opposed = conflicts.opponents(assessment)
+    return Trace(citation, [_traced(opened, item, by_path, opposed.get(item.id, [])) for item in items], warnings)
 
 
-def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]]) -> TracedItem:
+def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]], opposed: list[str]) -> TracedItem:
     ids = {file.id for file in item.files}
     commits = {info.commit: info for path, infos in by_path.items() if layout.stem(path) in ids for info in infos}
     text = opened.source_text(item.snapshot) if item.spans else None
     return TracedItem(
-        **vars(describe(opened.assessment, item, [])),
+        **vars(describe(opened.assessment, item, opposed)),
         round_files=[record.path for record in opened.study.rounds if ids.intersection(record.added)],
         source_path=layout.snapshot_path(item.snapshot) if item.snapshot else None,
         source_line=line_at(text, item.spans[0][0]) if text else None,

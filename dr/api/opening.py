@@ -47,8 +47,7 @@ class Opened:
         return standing.overview(self.assessment, localised("starters", self.study.plan.language), self.warnings)
 
     def remember(self) -> None:
-        """Warnings name files relative to the working folder, so a study that has any is not remembered."""
-        if not self.problems and not self.reader.migration:
+        if not self.reader.migration:
             memo.remember(self.location, self.tree.listing().stamps, self.reader.digests, self.overview)
 
     def describe(self, found: Problem) -> str:

@@ -69,11 +69,7 @@ def evidence(
     topics = [assessment.topics[opened.subquestion(subquestion)]] if subquestion else list(assessment.topics.values())
     items = [item for topic in topics for item in _listed(topic, include_all)]
     end = len(items) if limit is None else min(offset + limit, len(items))
-    opposed: dict[str, list[str]] = {}
-    for conflict in conflicts.declared(assessment):
-        for side, other in ((conflict.one, conflict.other), (conflict.other, conflict.one)):
-            for item in side:
-                opposed.setdefault(item.id, []).extend(against.id for against in other[:10])
+    opposed = conflicts.opponents(assessment)
     return EvidenceList(
         subquestions={topic.id: topic.subquestion.question for topic in topics},
         items=[describe(assessment, item, opposed.get(item.id, [])) for item in items[offset:end]],

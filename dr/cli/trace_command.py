@@ -4,6 +4,7 @@ import dr
 from dr.api.history import TracedItem
 from dr.cli import options, output
 from dr.cli.evidence_command import describe
+from dr.text import one_line
 
 
 @click.command("trace")
@@ -21,7 +22,8 @@ def _describe(item: TracedItem) -> str:
     if item.source_path:
         lines.append(f"Source:  {item.source_path}" + (f":{item.source_line}" if item.source_line else ""))
     if item.passage:
-        lines.append("Passage: " + "".join(f"⟦{part.text}⟧" if part.quoted else part.text for part in item.passage))
+        passage = "".join(f"⟦{part.text}⟧" if part.quoted else part.text for part in item.passage)
+        lines.append(f"Passage: {one_line(passage)}")
     for index, info in enumerate(item.commits):
         lines.append(
             f"{'Changed:' if index else 'Added:  '} {info.commit[:10]} {info.date[:10]} {info.author}: {info.subject}"

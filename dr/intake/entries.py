@@ -40,6 +40,8 @@ class Validator:
         self._reader, self._folder, self._place = reader, folder, place
         self._subquestions = [subquestion.id for subquestion in reader.study.plan.subquestions]
         self._documents: dict[tuple[str, str], Document | None] = {}
+        # Why a `file:` source has no saved text. A picture is a fair source, so this is no error.
+        self._unsaved: dict[str, str] = {}
 
     def validate(self, entries: Sequence[Any]) -> Batch:
         batch = Batch([], [], [])
@@ -84,8 +86,10 @@ class Validator:
         document = attempt(key, lambda: self._document(item, given, key))
         if document is not None:
             item = structs.replace(item, snapshot=document.name, **document.fill_in(item))
-        elif key == "url" and item.url.startswith("file:") and not item.snapshot and not errors:
-            batch.warnings.append(self._line(index, Fault("url", f"{item.url} is not a text in the study. Add it.")))
+        elif item.url in self._unsaved:
+            batch.warnings.append(
+                self._line(index, Fault("url", f"Its quote is not checked. {self._unsaved[item.url]}"))
+            )
         if item.relevance is not None and item.relevance == rating_from(item.scores):
             item.relevance = None
         batch.submissions.append(Submission(index, item, given, document))
@@ -124,8 +128,11 @@ class Validator:
         except Unreadable as error:
             raise ValueError(str(error)) from None
         try:
-            return None if data is None else documents.from_file(data, value)
-        except InputError:
+            if data is None:
+                raise InputError(f"{value} is not a file in the study. Add it.")
+            return documents.from_file(data, value)
+        except InputError as error:
+            self._unsaved[value] = str(error)
             return None
 
     def _attach_named_snapshots(self, batch: Batch) -> list[tuple[int, Fault]]:

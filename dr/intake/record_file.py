@@ -22,6 +22,8 @@ def parse(data: bytes) -> Entries:
     text = decode(data)
     refuse_conflict_markers(text)
     text = _unfenced(text)
+    # Comment lines above JSON become blank ones, so that line numbers still hold.
+    text = re.sub(r"\A(?:[ \t]*+(?:(?:#|//).*)?\n)++(?=\s*[\[{])", lambda found: "\n" * found[0].count("\n"), text)
     opening = text.lstrip()[:1]
     if not opening:
         raise Unreadable("The file is empty.", _SHAPE)

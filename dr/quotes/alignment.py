@@ -185,7 +185,9 @@ def _whole_words(text: str, tokens: list[Token], index: int) -> Iterator[tuple[s
     yield word, index + 1
     for _ in range(4):
         following = index + 1
-        hyphenated = following < len(tokens) and breaks_line(text, tokens[following])
+        # Text copied out of a PDF often has a space where the line ended: "recom- mended".
+        spaced = text[tokens[index].end : tokens[index].end + 2] == "- "
+        hyphenated = following < len(tokens) and (spaced or breaks_line(text, tokens[following]))
         following += hyphenated
         while following < len(tokens) and tokens[following].is_markup and tokens[following].key in ">*_`":
             following += 1

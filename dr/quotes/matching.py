@@ -57,6 +57,9 @@ class Source:
             if ranges := align(quote, passage, first, last):
                 offset = self._folded.original_offset
                 spans = tuple((offset(tokens[start].start), offset(tokens[end - 1].end)) for start, end in ranges)
+                start, end = spans[-1]
+                if self.text[end : end + 1] in (".", "。") and excerpt.rstrip("\"'”’」 ").endswith((".", "。")):
+                    spans = (*spans[:-1], (start, end + 1))
                 return Verdict(spans, AFTER_NEGATION if passage.follows_negation(ranges[0][0]) else "")
             if quote.is_exhausted:
                 return Verdict((), "the text repeats itself too much to be checked")

@@ -30,7 +30,12 @@ def surroundings(source: str, spans: tuple[tuple[int, int], ...], reach: int = 2
         position = span_end
     pieces[:2] = [Piece(lead + pieces[1].text.lstrip(), False)]
     pieces.append(Piece(source[position:last].rstrip() + tail, False))
-    return [Piece(re.sub(r"\s+", " ", piece.text), piece.quoted) for piece in pieces if piece.text]
+    return [Piece(re.sub(r"\s+", _space, piece.text), piece.quoted) for piece in pieces if piece.text]
+
+
+def _space(found: re.Match[str]) -> str:
+    """A line end is kept only between paragraphs."""
+    return "\n" if found[0].count("\n") > 1 else " "
 
 
 def closest(source: str, excerpt: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from dr import addresses
 from dr.model import AXES, STANCES, Evidence, band
 from dr.quotes.passages import Piece, surroundings
-from dr.report.findings import excerpt, quote_label, rating_label
+from dr.report.findings import excerpt
 from dr.report.html_text import Text, card_id, tag, text
 from dr.report.model import Card, Report
 from dr.report.wording import Wording
@@ -60,8 +60,6 @@ def card(card: Card, passage: list[Piece], inlines: Text, words: Wording) -> str
 def _details(item: Evidence, passage: list[Piece], words: Wording) -> str:
     scores = item.scores or {}
     facts = {
-        words("page.quote"): quote_label(item, words),
-        words("page.relevance"): rating_label(item, words),
         **{
             words(f"axis.{axis}"): decimal(scores[axis]) if axis in scores else "–" for axis in (AXES if scores else ())
         },

@@ -136,6 +136,6 @@ def _item(item: ItemChange, style: _Style) -> Iterator[str]:
         passage = ""
         for piece in item.context:
             text = style.text(shorten(piece.text, 1500))
-            passage += " " * piece.text.startswith(" ") + (style.marked.format(text) if piece.quoted else text)
-            passage += " " * (piece.text.endswith(" ") and bool(text))
+            passage += " " * piece.text[:1].isspace() + (style.marked.format(text) if piece.quoted else text)
+            passage += " " * (piece.text[-1:].isspace() and bool(text))
         yield style.quote.format(passage)

@@ -109,18 +109,25 @@ def study_in(folder: Path) -> Location | None:
     if os.path.lexists(folder / PLAN):
         return Location.of_plan(folder / PLAN)
     beside = folder.parent / (folder.name + ".json")
-    return Location.of_plan(beside) if folder.name and looks_like_plan(beside) else None
+    return Location.of_plan(beside) if folder.name and _looks_like_plan(_head(beside)) else None
 
 
-def looks_like_plan(path: Path) -> bool:
+def _head(path: Path) -> bytes:
     try:
         if path.is_symlink() or not path.is_file():
-            return False
+            return b""
         with path.open("rb") as file:
-            head = file.read(256 * 1024).replace(b"\0", b"")
+            return file.read(256 * 1024).replace(b"\0", b"")
     except OSError:
-        return False
-    return bool(re.search(rb'"subquestions"\s*:\s*\[', head)) and b'"question"' in head and b'"quotes"' not in head
+        return b""
+
+
+def _looks_like_plan(head: bytes) -> bool:
+    return (
+        bool(re.search(rb'"subquestions"\s*:\s*\[', head))
+        and b'"question"' in head
+        and b'"overall_coverage"' not in head
+    )
 
 
 def locate(given: StudyPath) -> Location:
@@ -144,7 +151,6 @@ def studies_under(top: Path) -> list[Location]:
     found: list[Location] = []
     for folder, children, names in os.walk(top):
         plans = [Path(folder, name) for name in sorted(names) if name.endswith(".json") and name[0] != "."]
-        # Under another name, only a plan that has its folder is a study; the rest may be exports.
         here = [plan for plan in plans if _is_study(plan, children)]
         found += map(Location.of_plan, here)
         skipped = {"node_modules", *(FOLDERS if any(plan.name == PLAN for plan in here) else ())}
@@ -155,6 +161,9 @@ def studies_under(top: Path) -> list[Location]:
 
 
 def _is_study(plan: Path, beside: list[str]) -> bool:
+    head = _head(plan)
     if plan.name == PLAN:
-        return "evidence" in beside or looks_like_plan(plan)
-    return plan.stem in beside and not (plan.with_suffix("") / PLAN).exists() and looks_like_plan(plan)
+        return "evidence" in beside or "rounds" in beside or b'"subquestions"' in head
+    # Under another name, a single-file plan with no folder may be only an export.
+    has_folder = plan.stem in beside and not (plan.with_suffix("") / PLAN).exists()
+    return _looks_like_plan(head) and (has_folder or b'"format"' in head[:200])

@@ -40,6 +40,10 @@ def writing(location: Location, repository: Repository | None) -> Iterator[None]
             _clear_own_git_locks(repository)
         yield
     finally:
+        if folder == location.plan_file.parent:
+            # Safe while we hold it: whoever was waiting sees that the file is gone, and locks a new one.
+            with suppress(OSError):
+                os.unlink(lock.lock_file)
         lock.release()
 
 

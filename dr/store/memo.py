@@ -21,7 +21,7 @@ def remember(location: Location, stamps: dict[str, int], digests: dict[str, str]
     recent = {path: digests.get(path, "") for path, stamp in stamps.items() if stamp == UNSETTLED}
     if len(stamps) >= FEWEST_FILES and len(recent) <= _MOST_REREAD:
         recent[location.plan] = digests[location.plan]
-        CacheFile(location.plan_file, "overview").save((_fingerprint(stamps, recent), recent, overview))
+        CacheFile(location.plan_file, "overview").save((_fingerprint(stamps, recent, overview), recent, overview))
 
 
 def recall(location: Location) -> Overview | None:
@@ -31,7 +31,7 @@ def recall(location: Location) -> Overview | None:
     fingerprint, recent, overview = remembered
     folder = Folder(location)
     stamps, links = folder.listing()
-    if links or _fingerprint(stamps, recent) != fingerprint or os.path.lexists(location.root / PENDING):
+    if links or _fingerprint(stamps, recent, overview) != fingerprint or os.path.lexists(location.root / PENDING):
         return None
     try:
         files = ((known, folder.read(path, limits.PLAN_BYTES)) for path, known in recent.items() if known)
@@ -40,7 +40,8 @@ def recall(location: Location) -> Overview | None:
         return None
 
 
-def _fingerprint(stamps: dict[str, int], recent: dict[str, str]) -> str:
+def _fingerprint(stamps: dict[str, int], recent: dict[str, str], overview: Overview) -> str:
+    # Warnings name files as seen from the working folder.
     paths = sorted(stamps)
     settled = array("q", [stamps[path] for path in paths if path not in recent])
-    return digest(os.fsencode("\0".join(paths)) + settled.tobytes())
+    return digest(os.fsencode("\0".join([os.getcwd() if overview[0].warnings else "", *paths])) + settled.tobytes())

@@ -20,7 +20,7 @@ def test_conclusions_come_first_and_quotes_are_marked_in_their_source(study):
     assert result["coverage"] == {"before": 0.3333, "after": 0.6667}
     text = study.run("diff", "main").stdout
     assert text.index("Newly covered: sq-002") < text.index("Newly contested: sq-001") < text.index(ids[0])
-    assert f"two winters. ⟦{QUOTE[:-1]}⟧. Owners were" in text
+    assert f"two winters. ⟦{QUOTE}⟧ Owners were" in text
     assert files_in(study.root) == before
     assert study.run("diff", "main...work").stdout == study.run("diff", "main", "work").stdout == text
 
@@ -62,7 +62,7 @@ def test_a_deleted_item_is_shown_from_the_base(study):
     id = study.add(sourced())
     study.git("rm", "-r", "evidence", "sources")
     (removed,) = dr.diff(study, "HEAD").removed
-    assert removed.id == id and [piece.text for piece in removed.context if piece.quoted] == [QUOTE[:-1]]
+    assert removed.id == id and [piece.text for piece in removed.context if piece.quoted] == [QUOTE]
 
 
 def test_markdown_is_inert_and_fits_a_comment(study):

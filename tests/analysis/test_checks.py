@@ -81,6 +81,13 @@ def test_all_problems_come_at_once(study, cited):
     assert "evidence/sq-001/rated.md:3" in study.run("status", status=2).stderr
 
 
+def test_every_command_warns_of_evidence_that_silently_stopped_counting(study, cited):
+    study.write("evidence/sq-1/typo.md", "---\nurl: a.org\n---\nText\n")
+    next(study.root.glob("sources/*")).unlink()
+    missing, orphan = dr.status(study).warnings
+    assert "is missing" in missing and "no sub-question sq-1" in orphan
+
+
 def test_warnings_fail_only_when_strict(study):
     study.add(item(url="https://example.com/x"))
     assert study.json("check", "--format", "json")["ok"]

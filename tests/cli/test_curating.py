@@ -78,6 +78,6 @@ def test_log_trace_and_an_earlier_report(study):
     assert rounds[0]["commit"] == first and first[:10] in study.run("log").stdout
     (traced,) = study.json("trace", "1", "--json")["items"]
     assert (traced["id"], traced["round"], [info["commit"] for info in traced["commits"]]) == (id, 1, [first, edit])
-    assert f"⟦{QUOTE[:-1]}⟧" in study.run("trace", id).stdout and (study.root / traced["source_path"]).exists()
+    assert f"⟦{QUOTE}⟧" in study.run("trace", id).stdout and (study.root / traced["source_path"]).exists()
     assert "no citation 3" in study.run("trace", "3", status=2).stderr
     assert study.run("compile", "--at", first).stdout == report and not (study.root / "report.md").exists()

@@ -32,6 +32,7 @@ SHAPES = {
     "json lines": f"\n{json.dumps(ENTRY)}\n\n{json.dumps(ENTRY)}\n".encode(),
     "wrapper": json.dumps({"Evidence": [ENTRY]}).encode(),
     "fence": f"Here it is:\n\n```json\n{JSON}\n```\nDone.".encode(),
+    "comment above": f"// round 1\n# by me\n{JSON}".encode(),
     "yaml": YAML.encode(),
     "fenced yaml": f"```yaml\n{YAML}```".encode(),
     "wrapped yaml": f"---\nevidence:\n{YAML}".encode(),
@@ -57,6 +58,10 @@ def test_every_shape_gives_the_same_item(study, shape):
     ("data", "cause"),
     [
         (b" \n", "empty"),
+        (b'[{"url": "a.org"},\n]', "Remove the comma"),
+        (b"[{'url': 'a.org'}]", "straight double quotes"),
+        (b'[{"title": NaN}]', "title: nan is not text"),
+        (YAML.replace("url: ", "url:\xa0").encode(), "no-break spaces"),
         (JSON.encode()[:-9], "not valid JSON"),
         (b'[\n{"url": "a.org",\n"url": "b.org"}]', ":3: The key 'url' is given twice"),
         (b'[{"subquestion_id": "sq-001", "url": "a.org", "URL": "b.org"}]', "given twice"),

@@ -31,6 +31,10 @@ def test_labelled_cases_alone_and_inside_a_long_source(case):
         ("The area grew to 40 m² in all.", "The area grew to 40 m2 in all."),
         ("It holds 10³ litres.", "It holds 10^3 litres."),
         ("CO₂ levels rose in August¹⁴ and then fell.", "CO2 levels rose in August and then fell."),
+        (
+            "The panel recom- mended it in England.12,13 Others agreed.",
+            "The panel recommended it in England. Others agreed.",
+        ),
         ("Tom &amp; Ann said <em>yes</em> to it.", "Tom & Ann said yes to it."),
         ("Use :func:`~os.stat` to see it.", "Use os.stat to see it."),
         ("That made all the di\ufffderence to us.", "That made all the difference to us."),
@@ -97,7 +101,7 @@ def test_any_text_with_a_word_quotes_itself():
 def test_spans_point_into_the_original_text():
     source = "Les ﬁltres — “très” eﬃcaces. 调查，The ﬁlter had an eﬀect on ﬂow, which nobody doubts, in May. Next one."
     spans = Source(source).verify("The filter had an effect on flow … in May.").spans
-    assert [source[start:end] for start, end in spans] == ["The ﬁlter had an eﬀect on ﬂow", "in May"]
+    assert [source[start:end] for start, end in spans] == ["The ﬁlter had an eﬀect on ﬂow", "in May."]
 
 
 def test_surroundings_are_a_few_whole_sentences():

@@ -105,7 +105,10 @@ def test_a_hand_edit_made_after_a_crash_survives_recovery(study, recording):
     assert "cost to buy" in study.git("show", "HEAD:plan.json")
 
 
-def test_eight_writers_at_once_lose_nothing_and_a_reader_sees_whole_rounds(study, tmp_path):
+@pytest.mark.parametrize("in_git", [True, False])
+def test_eight_writers_at_once_lose_nothing_and_a_reader_sees_whole_rounds(study, tmp_path, in_git):
+    if not in_git:
+        shutil.rmtree(study.root / ".git")
     writers = []
     for number in range(8):
         (tmp_path / f"{number}.json").write_text(json.dumps([sourced(f"s{number}x{n}") for n in range(5)]))
@@ -118,5 +121,8 @@ def test_eight_writers_at_once_lose_nothing_and_a_reader_sees_whole_rounds(study
         status = dr.status(study)
         assert status.evidence == status.quotes.verified == 5 * status.rounds
     assert [writer.returncode for writer in writers] == [0] * 8
-    assert (study.have()[0], dr.status(study).rounds, study.git("rev-list", "--count", "HEAD")) == (40, 8, "9")
-    assert study.git("status", "--porcelain") == ""
+    assert (study.have()[0], dr.status(study).rounds) == (40, 8)
+    if in_git:
+        assert (study.git("rev-list", "--count", "HEAD"), study.git("status", "--porcelain")) == ("9", "")
+    else:
+        assert not list(study.root.glob(".*"))

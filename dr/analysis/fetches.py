@@ -11,7 +11,7 @@ from dr.text import comparable, count, one_line
 
 _QUESTION_WORDS = frozenset(
     "what which who whom how why when where is are was were do does did can could should would will the a an of to in "
-    "on for and or it its they their there that this with about be been has have reader need main".split()
+    "on for and or it its they their there that this with about be been has have reader need main them than any".split()
 )
 
 
@@ -63,7 +63,9 @@ def _suggestions(
         queries = _phrased(claim.subject, phrases["against" if claim.one else "in_favour"])
         found.append(suggest("counter-evidence", message, _untried(queries, tried), []))
     if leads:
-        found.append(suggest("unread-leads", f"Read or reject {count(len(leads), 'lead')}.", [], leads))
+        found.append(
+            suggest("unread-leads", f"Read {count(len(leads), 'lead')}; the report lists any left unread.", [], leads)
+        )
     if publisher := gaps.sole_publisher(topic):
         found.append(suggest("one-publisher", f"Every source is from {publisher}. Look for another publisher.", [], []))
     return found

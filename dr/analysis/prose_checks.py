@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -58,8 +59,13 @@ def warnings(assessment: Assessment, name: str, prose: Prose, disputes: list[con
     path = findings_path(name)
     asked = [assessment.plan.question, *(topic.subquestion.question for topic in assessment.topics.values())]
     recorded = {item.source for item in assessment.items if item.status != "lead"}
+    details: dict[str, str] = defaultdict(str)
+    sources = {item.source for item in cited(assessment, prose.citations)}
+    for item in assessment.items:
+        if item.source in sources:
+            details[item.source] += f" {item.title} {item.published}"
     for unit in _units(prose.blocks):
-        yield from _unsupported(assessment, path, unit, asked)
+        yield from _unsupported(assessment, path, unit, asked, details)
         for link in flatten(unit.content):
             if isinstance(link, Link) and link.url[:4] == "http" and _source(assessment, link.url) not in recorded:
                 message = f"{shorten(link.url, 120)} is linked, but no evidence from it is recorded."
@@ -97,7 +103,9 @@ def _units(blocks: Sequence[Block], is_quotation: bool = False) -> Iterator[_Uni
                 yield _Unit([inline for cell in row for inline in (*cell, " ")], block.line + offset)
 
 
-def _unsupported(assessment: Assessment, path: str, unit: _Unit, asked: list[str]) -> Iterator[Problem]:
+def _unsupported(
+    assessment: Assessment, path: str, unit: _Unit, asked: list[str], details: dict[str, str]
+) -> Iterator[Problem]:
     from dr.quotes.matching import Source
 
     inlines = list(flatten(unit.content))
@@ -109,7 +117,7 @@ def _unsupported(assessment: Assessment, path: str, unit: _Unit, asked: list[str
         return
     items = cited(assessment, inlines)
     known = _figures(
-        " ".join([*asked, *(f"{item.excerpt} {item.title} {item.published}" for item in items)]), r"\d+(?:[.,]\d+)*"
+        " ".join([*asked, *(f"{item.excerpt} {details[item.source]}" for item in items)]), r"\d+(?:[.,]\d+)*"
     )
     if items and (missing := [figure for plain, figure in _figures(text, _FIGURE).items() if plain not in known]):
         message = f"None of the evidence cited here has the figure {some(missing)}."

@@ -6,7 +6,7 @@ from dr.analysis import conflicts
 from dr.analysis.coverage import Assessment
 from dr.analysis.fetches import next_steps
 from dr.model import DEPTHS, SUMMARY
-from dr.overview import FetchList, Overview, QuoteCounts, Status, SubquestionStatus
+from dr.overview import FetchList, Overview, QuoteCounts, Status, SubquestionStatus, Suggestion
 from dr.text import count, some
 
 STALLED = (
@@ -18,6 +18,7 @@ STALLED = (
 def overview(assessment: Assessment, phrases: dict[str, Any], warnings: list[str]) -> Overview:
     plan, topics = assessment.plan, assessment.topics.values()
     contested = conflicts.contested(conflicts.declared(assessment))
+    fetches, suggestions = next_steps(assessment, contested, phrases)
     shared: dict[str, Any] = {
         "depth": plan.depth,
         "done": assessment.done,
@@ -43,23 +44,22 @@ def overview(assessment: Assessment, phrases: dict[str, Any], warnings: list[str
             )
             for topic in topics
         ],
-        next_step=_next_step(assessment),
+        next_step=_next_step(assessment, suggestions),
         warnings=warnings,
         **shared,
     )
-    fetches, suggestions = next_steps(assessment, contested, phrases)
     return status, FetchList(
         round=assessment.rounds + 1,
         depth_targets=list(DEPTHS[plan.depth]),
         fetches=fetches,
         suggestions=suggestions,
-        next_step=_next_step(assessment, listed=True),
+        next_step=_next_step(assessment, suggestions, listed=True),
         warnings=warnings + [STALLED] * assessment.stalled,
         **shared,
     )
 
 
-def _next_step(assessment: Assessment, listed: bool = False) -> str:
+def _next_step(assessment: Assessment, suggestions: list[Suggestion], listed: bool = False) -> str:
     short = [topic.id for topic in assessment.topics.values() if topic.is_short]
     if not assessment.topics:
         return "Add sub-questions with `dr question add`."
@@ -73,5 +73,9 @@ def _next_step(assessment: Assessment, listed: bool = False) -> str:
         )
         return f"Find sources for {some(short, 4)}; {command}."
     if unwritten := [name for name in (*assessment.topics, SUMMARY) if name not in assessment.study.prose]:
-        return f"Write findings/{unwritten[0]}.md with `dr evidence` at hand, or go straight to `dr compile`."
-    return "Run `dr check`, then `dr compile`."
+        write = f"write findings/{unwritten[0]}.md with `dr evidence` at hand, and run `dr compile`."
+        if suggestions and not assessment.study.prose:
+            where = "`suggestions`" if listed else "the suggestions of `dr iterate --print-fetches`"
+            return f"Follow up {where}, if you have not. Then {write}"
+        return f"Every target is met: {write}"
+    return "Nothing is missing. After any change, run `dr check` and `dr compile`."

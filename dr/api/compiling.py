@@ -112,7 +112,7 @@ def _render(opened: Opened, format: str) -> bytes:
     if format == "html":
         from dr.report import html
 
-        return html.render(report, opened.source_text).encode()
+        return html.render(report, opened.source_text)
     if format == "docx":
         from dr.report import word
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,16 +51,24 @@ def export(study: StudyPath, format: str, *, out: StudyPath = None, leads: bool 
     if format not in FORMATS:
         raise InputError(f"{format!r} is not an export format. Use one of: {', '.join(FORMATS)}.")
     opened = open_study(study)
-    if format in ("evidence", "plan"):
-        text = _json(_record_file(opened) if format == "evidence" else _single_file_plan(opened))
+    if format == "evidence":
+        # Encoded one at a time, as the saved sources can be very large.
+        content = b"[\n" + b",\n".join(_encoded(_json(entry).rstrip()) for entry in _record_file(opened)) + b"\n]\n"
+    elif format == "plan":
+        content = _encoded(_json(_single_file_plan(opened)))
     else:
-        text = _table(opened.assessment) if format == "csv" else _bibliography(opened.assessment, format, leads)
-    result = Exported(text.encode("utf-8", "replace"), None, opened.warnings)
+        assessment = opened.assessment
+        content = _encoded(_table(assessment) if format == "csv" else _bibliography(assessment, format, leads))
+    result = Exported(content, None, opened.warnings)
     if out is not None:
         path = opened.location.output(Path(os.path.abspath(out)))
         journal.replace_file(path, result.content)
         result.path = layout.shown_path(path)
     return result
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
 
 
 def _json(value: Any) -> str:
@@ -71,9 +80,9 @@ def _entry(item: Evidence) -> dict[str, Any]:
     return item_fields(item) | rating | {"fetched_at": item.fetched_at or UNKNOWN_DATE, "round": item.round}
 
 
-def _record_file(opened: Opened) -> list[dict[str, Any]]:
+def _record_file(opened: Opened) -> Iterator[dict[str, Any]]:
     """Each saved source is given once; later items name it as their `snapshot`."""
-    entries, given = [], set()
+    given = set()
     for item in opened.study.evidence:
         entry = _entry(item) | {"id": folder_name(item.id)}
         if item.snapshot and item.snapshot not in given and not opened.study.plan.policy.private_sources:
@@ -82,8 +91,7 @@ def _record_file(opened: Opened) -> list[dict[str, Any]]:
             else:
                 entry["source_text"] = text
                 given.add(item.snapshot)
-        entries.append(entry)
-    return entries
+        yield entry
 
 
 def _single_file_plan(opened: Opened) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """How a study came to be: its rounds, and the way back from a citation."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from dr.analysis import conflicts
 from dr.analysis.changes import Context
+from dr.analysis.rounds import tallies
 from dr.api.opening import Opened, open_study
 from dr.api.writing import EvidenceItem, describe
 from dr.errors import InputError
@@ -65,26 +67,21 @@ class Trace:
 def log(study: StudyPath = None) -> Log:
     """Each round, with who recorded it and the coverage that today's evidence gives up to it."""
     opened = open_study(study)
-    assessment, warnings = opened.assessment, opened.warnings
+    warnings, rounds = opened.warnings, []
     by_path = _commits_by_path(opened, ["rounds"], warnings)
-    added = Counter(item.round for item in assessment.items if item.status != "lead")
-    files = defaultdict(list)
-    for record in opened.study.rounds:
-        files[record.number].append(record)
-    rounds = []
-    for number in (number for number in assessment.round_numbers if number or added[number]):
-        first_commits = {info.commit: info for record in files[number] for info in by_path[record.path][:1]}
-        commits = sorted(first_commits.values(), key=lambda info: info.date)
-        dates = sorted(record.recorded_at for record in files[number] if record.recorded_at)
+    for tally in tallies(opened.assessment):
+        first_commits = {info.commit: info for record in tally.files for info in by_path[record.path][:1]}
+        commits = sorted(first_commits.values(), key=lambda info: datetime.fromisoformat(info.date))
+        recorded_at = min((record.recorded_at for record in tally.files if record.recorded_at), default=None)
         entry = LoggedRound(
-            round=number,
+            round=tally.number,
             author=commits[0].author if commits else None,
-            date=commits[0].date if commits else next(iter(dates), None),
+            date=commits[0].date if commits else recorded_at,
             commit=commits[0].commit if commits else None,
-            added=added[number],
-            searches=sum(len(record.searches) for record in files[number]),
-            refused=sum(len(record.refused) for record in files[number]),
-            coverage=round(assessment.coverage_after(number), 4),
+            added=tally.added,
+            searches=tally.searches,
+            refused=tally.refused,
+            coverage=round(tally.coverage, 4),
             commits=commits,
         )
         rounds.append(entry)

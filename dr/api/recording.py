@@ -19,7 +19,7 @@ from dr.intake.entries import Batch, Validator
 from dr.model import Round
 from dr.store import round_file
 from dr.store.layout import StudyPath
-from dr.text import count, percent, sha256, shorten
+from dr.text import count, percent, sha256
 
 Entries = Sequence[Mapping[str, Any]]
 
@@ -139,8 +139,7 @@ def _fingerprint(batch: Batch) -> str:
 
 def _remarks(editor: Editor, result: Admission, place: Callable[[int], str]) -> list[str]:
     remarks = [
-        f"{place(refusal.index)} was refused. {refusal.reason} The closest passage: “{shorten(refusal.closest, 300)}”"
-        for refusal in result.refused
+        f"{place(refusal.index)}, from {refusal.url}, was refused. {refusal.reason}" for refusal in result.refused
     ]
     noteworthy = (duplicate for duplicate in result.duplicates if duplicate.differs or "rejected" in duplicate.message)
     remarks += (f"{place(duplicate.index)}: {duplicate.message}" for duplicate in noteworthy)

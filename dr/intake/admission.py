@@ -14,8 +14,8 @@ from dr.errors import InputError
 from dr.intake.entries import Submission
 from dr.model import Evidence, Study
 from dr.plain_yaml import typed
-from dr.quotes.matching import Source
-from dr.quotes.passages import closest
+from dr.quotes.matching import NOT_FOUND, Source
+from dr.quotes.passages import closest, first_difference
 from dr.store import evidence_file, facts, layout
 from dr.text import comparable
 
@@ -25,6 +25,8 @@ _NOT_COMPARED = {"id", "subquestion_id", "url", "excerpt", "fetched_at", "round"
 @dataclass
 class Refusal:
     index: int
+    subquestion_id: str
+    url: str
     reason: str
     closest: str
 
@@ -127,8 +129,9 @@ class _Known:
 
 
 def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> None:
-    reason = f"The quote is not in its source: {item.quote_remark}."
-    result.refused.append(Refusal(entry.number, reason, closest(text, item.excerpt)))
+    reason, passage = f"The quote is not in its source: {item.quote_remark}.", closest(text, item.excerpt)
+    hint = first_difference(item.excerpt, passage) if item.quote_remark == NOT_FOUND else ""
+    result.refused.append(Refusal(entry.number, item.subquestion_id, item.url, f"{reason} {hint}".strip(), passage))
     given = {name: typed(value) for name, value in entry.given.items() if name != "source_text"}
     result.refused_entries.append(given | {"subquestion_id": item.subquestion_id, "reason": reason})
 

@@ -54,7 +54,7 @@ class Validator:
         errors += self._attach_named_snapshots(batch)
         if errors:
             lines = [self._line(index, fault) for index, fault in sorted(errors, key=lambda error: error[0])]
-            raise InputError("Nothing was recorded. Mend these and record again:", lines)
+            raise InputError("Nothing was recorded. Mend these and record again (entries count from 0):", lines)
         return batch
 
     def _line(self, index: int, fault: Fault) -> str:

@@ -110,7 +110,7 @@ def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
                 yield state._replace(at=next_at, position=next_position, run=position if state.run < 0 else state.run)
         if tokens[position].skip_to and state.run >= 0:
             yield state._replace(position=tokens[position].skip_to)
-    if _is_optional(quote, at):
+    if _is_optional(quote, at) or (token.key in ",;:." and state.run >= 0 and passage.starts_block(position)):
         yield state._replace(at=at + 1)
     if token.key == ELLIPSIS:
         yield from _gaps(quote, passage, state)

@@ -29,14 +29,18 @@ _FOLDS = {
     "æ": "ae",
     "Æ": "Ae",
 }
-_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|[^\x00-\x7f]")
+_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|:(?:pep|rfc):(?=`)|[^\x00-\x7f]")
 
 
 class Folded:
     def __init__(self, original: str) -> None:
         self._folded_marks, self._original_marks = [0], [0]
         self._shift = 0
-        self.text = original if original.isascii() and "&" not in original else _SPECIAL.sub(self._fold, original)
+        self.text = (
+            original
+            if original.isascii() and "&" not in original and ":`" not in original
+            else _SPECIAL.sub(self._fold, original)
+        )
 
     def _fold(self, found: re.Match[str]) -> str:
         start, end = found.span()
@@ -62,6 +66,9 @@ class Folded:
 
 @lru_cache(maxsize=16384)
 def _fold(given: str) -> str:
+    if given[0] == ":" and len(given) > 1:
+        # Sphinx shows :pep:`8` as "PEP 8".
+        return given.strip(":").upper() + " "
     if len(given) > 1:
         from html import unescape
 

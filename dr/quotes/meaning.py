@@ -51,6 +51,14 @@ class Passage:
         is_unit = len(before) > 1 and before[1].kind == "number" and right.key == "/"
         return left.kind == "word" and self._touch(left, right) and (right.key in "+#" or is_unit)
 
+    def starts_block(self, cut: int) -> bool:
+        """Whether a new paragraph or list item begins here, which a quoter may mark with punctuation."""
+        if not 0 < cut < len(self.tokens):
+            return False
+        left, right = self.tokens[cut - 1 : cut + 1]
+        is_bullet = right.is_markup and self.text[right.end : right.end + 1] in " .)"
+        return self.text.count("\n", left.end, right.start) > (not is_bullet)
+
     def follows_negation(self, cut: int) -> bool:
         before, _ = self._sides(cut)
         return bool(before) and before[0].kind == "word" and vocabulary.is_negation(before[0].key)

@@ -38,6 +38,27 @@ def _space(found: re.Match[str]) -> str:
     return "\n" if found[0].count("\n") > 1 else " "
 
 
+def first_difference(excerpt: str, passage: str) -> str:
+    """Where a refused quote departs from the passage closest to it, if the two are much alike."""
+    from difflib import SequenceMatcher
+
+    quoted, found = (
+        re.findall(r"[A-Za-zÀ-ԯ0-9]+(?:[.,]\d+)*|[^\s*_`\"'“”‘’.…]", text[:3000]) for text in (excerpt, passage)
+    )
+    matcher = SequenceMatcher(None, [word.lower() for word in quoted], [word.lower() for word in found], False)
+    if sum(block.size for block in matcher.get_matching_blocks()) < len(quoted) * 0.6:
+        return ""
+    for kind, start, end, other_start, other_end in matcher.get_opcodes():
+        said, written = " ".join(quoted[start:end]), " ".join(found[other_start:other_end][:12])
+        if kind == "replace":
+            return f"It has “{said}” where the source has “{written}”."
+        if kind == "delete":
+            return f"It adds “{said}”."
+        if kind == "insert" and 0 < start < len(quoted) and not re.search(r"\.\.\.|…", excerpt):
+            return f"It leaves out “{written}”."
+    return ""
+
+
 def closest(source: str, excerpt: str) -> str:
     """The passage most like the excerpt. It is a hint for repairing the quote, and no part of the verdict."""
     from rapidfuzz import fuzz

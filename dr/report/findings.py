@@ -79,7 +79,7 @@ def excerpt(item: Evidence, words: Wording) -> list[Inline]:
 
 def rating_label(item: Evidence, words: Wording) -> str:
     name = words("band." + band(item.rating))
-    return name if item.rating is None else f"{name} {decimal(item.rating)}"
+    return name if item.rating is None else words("card.rating", relevance=decimal(item.rating), band=name)
 
 
 def quote_label(item: Evidence, words: Wording) -> str:
@@ -112,6 +112,8 @@ def conflicts(found: list[Conflict], citations: Citations, words: Wording) -> li
             blocks.append(Paragraph([words("conflict.possible-why")]))
         else:
             blocks.append(Heading(3, [conflict.subject]))
+        if len({item.source for item in (*conflict.one, *conflict.other)}) == 1:
+            blocks.append(Paragraph([words("conflict.one-source")]))
         first, second = ("supports", "refutes") if conflict.kind == "stance" else ("one", "other")
         headings = words(f"conflict.{first}"), words(f"conflict.{second}")
         columns = side(conflict.one), side(conflict.other)

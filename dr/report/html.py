@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from dr.analysis.coverage import Topic
 from dr.document import Block, Bullets, CodeBlock, Composite, Heading, Inlines, Paragraph, Quotation, Table
@@ -12,15 +12,22 @@ from dr.report.html_text import Text, tag, text
 from dr.report.model import Finding, Overview, Report, Rounds, Section, Sides
 from dr.resources import template
 
+# Escaped text never holds this character.
+_CARDS = "\0"
 
-def render(report: Report, source_text: Callable[[str], str | None]) -> str:
-    return _Page(report, source_text).render()
+
+def render(report: Report, source_text: Callable[[str], str | None]) -> bytes:
+    page = _Page(report, source_text)
+    # The cards are most of a large page, so they are put in last, once, and not copied into each enclosing tag.
+    between = page.render().encode().split(_CARDS.encode())
+    return b"".join(part for before, cards in zip(between, [*page.cards, []], strict=True) for part in (before, *cards))
 
 
 class _Page:
     def __init__(self, report: Report, source_text: Callable[[str], str | None]) -> None:
         self._report, self._words = report, report.words
         self._text = Text(report)
+        self.cards: list[list[bytes]] = []
         self._passages = html_cards.passages(report.assessment.counting, source_text)
 
     def render(self) -> str:
@@ -108,16 +115,15 @@ class _Page:
 
     def _finding(self, finding: Finding) -> str:
         topic = finding.topic
-        cards: Sequence[str] = [
-            html_cards.card(card, self._passages.get(card.item.id, []), self._text, self._words)
-            for card in finding.cards
-        ]
+        passages, inlines = self._passages, self._text
+        cards = (html_cards.card(card, passages.pop(card.item.id, []), inlines, self._words) for card in finding.cards)
+        self.cards.append([f"{card}\n".encode() for card in cards])
         parts = [
             tag("h3", text(topic.subquestion.label)),
             self._standing(topic, finding.standing),
             tag("div", self._blocks(finding.prose), class_="prose"),
-            tag("h4", text(self._words("heading.evidence")), class_="label") if cards else "",
-            *cards,
+            tag("h4", text(self._words("heading.evidence")), class_="label") if finding.cards else "",
+            _CARDS,
         ]
         return tag("section", "\n".join(parts), id=f"q-{topic.id}", class_="finding", data_topic=topic.id)
 

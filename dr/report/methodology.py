@@ -3,6 +3,7 @@
 from collections import Counter
 
 from dr.analysis.coverage import Assessment
+from dr.analysis.rounds import tallies
 from dr.document import Block, Paragraph, Table
 from dr.report.model import Rounds
 from dr.report.wording import Wording
@@ -30,27 +31,23 @@ def methodology(assessment: Assessment, words: Wording) -> list[Block]:
     return [
         Paragraph([words.sentences(scope, words("method.coverage"), words("method.reprints") * has_reprints)]),
         *([Paragraph([plan.method_note])] if plan.method_note else []),
-        *([_rounds(assessment, words)] if assessment.round_numbers else []),
+        _rounds(assessment, words),
         Paragraph([_ratings(assessment, words)]),
         Paragraph([quotes]),
     ]
 
 
 def _rounds(assessment: Assessment, words: Wording) -> Rounds:
-    added = Counter(item.round for item in assessment.items if item.status != "lead")
-    searches: Counter[int] = Counter()
-    refused: Counter[int] = Counter()
-    for record in assessment.study.rounds:
-        searches[record.number] += len(record.searches)
-        refused[record.number] += len(record.refused)
-    numbers = [number for number in assessment.round_numbers if number or added[number]]
-    coverage = [(number, assessment.coverage_after(number)) for number in numbers]
-    rows = [
-        [number or words("round.zero"), searches[number], added[number], refused[number], percent(share)]
-        for number, share in coverage
-    ]
+    rounds = tallies(assessment)
     head = [[words(f"column.{name}")] for name in ("round", "searches", "added", "refused", "coverage")]
-    return Rounds([Table(head, [[[str(cell)] for cell in row] for row in rows])] if rows else [], coverage)
+    rows = [
+        [
+            [str(cell)]
+            for cell in (row.number or words("round.zero"), row.searches, row.added, row.refused, percent(row.coverage))
+        ]
+        for row in rounds
+    ]
+    return Rounds([Table(head, rows)] if rows else [], [(row.number, row.coverage) for row in rounds])
 
 
 def _ratings(assessment: Assessment, words: Wording) -> str:

@@ -6,7 +6,7 @@ from dr.document import Block, Bullets, Heading, Inline, Paragraph, Styled
 from dr.report.citations import address
 from dr.report.findings import file_link, source_count
 from dr.report.wording import Wording
-from dr.text import decimal
+from dr.text import decimal, shorten
 
 
 def omissions(assessment: Assessment, words: Wording) -> list[Block]:
@@ -37,8 +37,10 @@ def _reservations(topic: Topic, words: Wording) -> list[str]:
     remarks = []
     if publisher := gaps.sole_publisher(topic):
         remarks.append(words("gap.publisher", publisher=publisher))
+    if topic.counting and all(item.stance == "neutral" for item in topic.counting):
+        remarks.append(words("gap.only-neutral"))
     if topic.leads:
-        remarks.append(words("gap.leads", leads=words.count("lead", len(topic.leads))))
+        remarks.append(words("gap.leads", leads=words.listed([shorten(lead.label, 120) for lead in topic.leads])))
     return remarks
 
 

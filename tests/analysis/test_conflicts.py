@@ -13,7 +13,16 @@ def test_opposing_stances_stand_side_by_side(study):
     assert contested(study) == [True, False, False]
     (row,) = [line for line in section(study.report(), "Conflicting evidence").split("\n") if "What a says" in line]
     assert "What b says" in row
-    assert "Sources disagree" in section(study.report(), "Executive summary")
+    assert "points both ways" in section(study.report(), "Executive summary")
+
+
+def test_a_source_on_both_sides_and_evidence_on_neither_are_pointed_out(study):
+    study.record(
+        item(stance="supports"),
+        item(excerpt="But not always.", stance="refutes"),
+        item("b", "sq-002", stance="neutral"),
+    )
+    assert "Both sides come from one source" in study.report() and study.report().count("marked neutral") == 1
 
 
 def test_a_claim_is_compared_across_subquestions(study):

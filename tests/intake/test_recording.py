@@ -69,6 +69,21 @@ def test_a_refused_quote_is_kept_in_the_round_file_and_the_rest_is_recorded(stud
     assert not (study.root / "sources").exists()
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("2.0", "3.0", "has “3.0” where the source has “2.0”"),
+        ("stayed", "never stayed", "adds “never”"),
+        ("above ", "", "leaves out “above”"),
+    ],
+)
+def test_a_refusal_names_the_difference_and_mending_it_counts_no_search_twice(study, old, new, hint):
+    search = {"subquestion_id": "sq-001", "query": "trial"}
+    assert hint in study.record(search, sourced(excerpt=QUOTE.replace(old, new))).refused[0].reason
+    study.record(search, sourced(), round=1)
+    assert "| 1 | 1 | 1 | 1 | 33% |" in study.report()
+
+
 def test_every_invalid_entry_is_listed_and_nothing_is_written(study):
     before = files_in(study.root)
     entries = [

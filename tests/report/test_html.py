@@ -49,7 +49,7 @@ def test_a_citation_opens_its_quote_in_its_source(study, visit, how):
     citation, dialog = page.locator("#summary .cite").first, page.get_by_role("dialog")
     {"mouse": citation.click, "touch": citation.tap, "keyboard": lambda: citation.press("Enter")}[how]()
     expect(dialog.locator("mark")).to_have_text(QUOTE)
-    for shown in ("We followed 120 homes", "quote verified", "strong 0.87", "Authority0.90", "0.25", "2026-05-06"):
+    for shown in ("We followed 120 homes", "quote verified", "0.87 (strong)", "Authority0.90", "0.25", "2026-05-06"):
         expect(dialog).to_contain_text(shown)
     link = "https://trial.org/page#:~:text=Average%20efficiency%20stayed%20above%202.0%20down%20to%20%2D15%20%C2%B0C"
     expect(dialog.get_by_role("link", name="live page")).to_have_attribute("href", link)

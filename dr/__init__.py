@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from dr.api.planning import add_subquestion, edit_subquestion, plan, remove_subquestion
     from dr.api.publishing import compile_site
     from dr.api.recording import add, record
-    from dr.api.reviewing import diff
+    from dr.api.reviewing import diff, diff_all
     from dr.api.schemas import schema
     from dr.api.setup import setup_github, setup_gitlab, setup_pre_commit, setup_skill
     from dr.api.writing import evidence, read_findings, write_findings
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "DrError", "InputError", "StudyError", "accept", "add", "add_subquestion", "check", "commit", "compile_report",
-    "compile_site", "diff", "edit_subquestion", "evidence", "export", "fetches", "find_studies", "import_leads", "log",
+    "compile_site", "diff", "diff_all",
+    "edit_subquestion", "evidence", "export", "fetches", "find_studies", "import_leads", "log",
     "plan", "read_findings", "record", "reject", "remove_subquestion", "render", "schema", "setup_github",
     "setup_gitlab", "setup_pre_commit", "setup_skill", "snapshot", "status", "trace", "write_findings",
 ]  # fmt: skip
@@ -45,7 +46,7 @@ _MODULES = {
     "planning": "add_subquestion edit_subquestion plan remove_subquestion",
     "publishing": "compile_site",
     "recording": "add record",
-    "reviewing": "diff",
+    "reviewing": "diff diff_all",
     "schemas": "schema",
     "setup": "setup_github setup_gitlab setup_pre_commit setup_skill",
     "writing": "evidence read_findings write_findings",

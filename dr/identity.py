@@ -10,11 +10,15 @@ from dr.text import comparable
 _TRACKING = re.compile(
     r"(?:utm|mc|pk|mtm|hsa|_hs|_ga|oly|vero|__twitter)_.*|_hs(?:enc|mi)|_g[al]|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id|src)"
     r"|[gw]braid|gad_source|igsh(?:id)?|mkt_tok|ref_(?:src|url)|referrer|spm|cmpid|ncid|ocid|smid|srsltid|s_cid"
-    r"|wt\.mc_id|jsessionid|phpsessid|amp|guccounter"
+    r"|wt\.mc_id|jsessionid|phpsessid|amp|guccounter|spm_id_from|vd_source|chksm"
 )
 # On these sites the listed parameters alone name the document.
-_NAMING_PARAMETERS = {"youtube.com": {"v", "list", "search_query"}, "x.com": {"q"}, "stackoverflow.com": {"q"}}
-# `ref` is a campaign tag on most sites, but selects a version of a file on code hosts.
+_NAMING_PARAMETERS = {
+    "youtube.com": {"v", "list", "search_query"},
+    "mp.weixin.qq.com": {"__biz", "mid", "idx", "sn"},
+    **{host: {"q"} for host in ("x.com", "stackoverflow.com")},
+}
+# `ref` is a campaign tag, unless it holds a number or selects a version of a file on a code host.
 _CODE_HOSTS = ("git", "api.", "bitbucket", "code")
 _WRAPPERS = re.compile(
     r"(?:(?:web\.)?archive\.org/web/[^/]+|archive\.(?:ph|is|today|li|vn|md)/(?:[\d.-]+|newest|o/\w+)"
@@ -34,13 +38,13 @@ _REWRITES = [
     ("pmc", r"europepmc\.org/(?:abstract|article)/med/(\d+)", r"pmid:\1"),
     ("pmc", r"(?:(?:pmc\.)?ncbi\.nlm\.nih\.gov|europepmc\.org)/(?:pmc/)?articles?/(?:pmc/)?pmc(\d+).*", r"pmc:\1"),
     ("nature", r"nature\.com/articles/([\w.-]+?)(?:\.pdf)?", r"doi:10.1038/\1"),
-    ("youtu", r"(?:youtu\.be|youtube\.com/(?:embed|shorts|live))/([\w-]+)", r"youtube.com/watch?v=\1"),
+    ("youtu", r"(?:youtu\.be|youtube\.com/(?:embed|shorts|live))/(?!videoseries)([\w-]+)", r"youtube.com/watch?v=\1"),
     ("redd", r"(?:redd\.it|reddit\.com/(?:r/\w+/)?comments)/(\w+)(?:/[^/]*)?", r"reddit.com/comments/\1"),
     ("stackoverflow", r"stackoverflow\.com/(?:q|questions)/(\d+)(?:/[^/]*)?", r"stackoverflow.com/q/\1"),
     ("x.com", r"x\.com/\w+/status/(\d+)", r"x.com/i/status/\1"),
 ]
 _VIEW_SUFFIX = re.compile(
-    r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references))+$"
+    r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references)|\+html)+$"
 )
 _SHARED_HOSTS = ("github.io", "readthedocs.io", "substack.com", "medium.com", "blogspot.com", "wordpress.com")
 
@@ -70,6 +74,9 @@ def _web_key(address: str) -> str:
             break
         address = "https://" + wrapped[1]
     parts = urlsplit(address)
+    if re.fullmatch(r"(?:www\.)?google\.[a-z.]+/url", f"{parts.hostname}{parts.path}"):
+        targets = (value for name, value in parse_qsl(parts.query) if name in ("q", "url") and is_web(value))
+        parts = urlsplit(next(targets, address))
     host = _plain_host(parts.hostname or "")
     if parts.port not in (None, 80, 443):
         host += f":{parts.port}"
@@ -78,13 +85,13 @@ def _web_key(address: str) -> str:
         if word in host + path and (found := re.fullmatch(pattern, host + path, re.IGNORECASE)):
             key = found.expand(replacement)
             return key.lower() if key.startswith(("doi:", "arxiv:")) else key
-    parameters = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if _names_document(host, pair[0])]
+    parameters = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if _names_document(host, *pair)]
     if doi := _doi_within(host, path, parameters):
         return _paper("doi:" + doi)
     if host == "youtube.com" and any(name == "v" for name, _ in parameters):
         parameters = [pair for pair in parameters if pair[0] == "v"]
     fragment = parts.fragment.partition(":~:")[0]
-    is_route = fragment.startswith(("/", "!")) or "/" in fragment or re.match(r"(?!page=|t=|xtor=)\w+=", fragment)
+    is_route = fragment.startswith(("/", "!")) or "/" in fragment or re.match(r"(?!page=|t=|xtor=).*=", fragment)
     route = fragment.strip("!/") if is_route else ""
     return host + path + ("?" + urlencode(sorted(parameters)) if parameters else "") + ("#" + route if route else "")
 
@@ -101,18 +108,23 @@ def _plain_host(host: str) -> str:
     return _HOST_ALIASES.get(host, host)
 
 
-def _names_document(host: str, parameter: str) -> bool:
+def _names_document(host: str, parameter: str, value: str) -> bool:
     if host in _NAMING_PARAMETERS:
         return parameter in _NAMING_PARAMETERS[host]
     if parameter == "ref":
-        return host.startswith(_CODE_HOSTS)
+        return host.startswith(_CODE_HOSTS) or any(map(str.isdigit, value))
+    if parameter == "r" and host.endswith("substack.com"):
+        return False
     return not _TRACKING.fullmatch(parameter.lower())
 
 
 def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
     candidates = [path, *("/" + value for name, value in parameters if name.lower() in ("id", "doi"))]
     for candidate in candidates:
-        if found := re.search(rf"[/:]({DOI})", candidate.lower()):
+        # After a slug such as /critique-of/, the DOI is what the page is about.
+        if (found := re.search(rf"[/:]({DOI})", candidate.lower())) and "-" not in candidate[
+            : found.start()
+        ].rpartition("/")[2]:
             if host == "doi.org":
                 return found[1]
             doi = _VIEW_SUFFIX.sub("", found[1])

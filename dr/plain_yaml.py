@@ -52,6 +52,9 @@ def _compose(events: Any, text: str, first_line: int) -> Document:
     for event in events:
         kind, line = type(event).__name__, event.start_mark.line + first_line
         value: Any
+        if getattr(event, "anchor", None) or getattr(event, "tag", None):
+            message = "YAML aliases, anchors and tags are not read."
+            raise Unreadable(message, "Write the value out, in quotes if it starts with *, & or !.", line)
         if kind == "ScalarEvent":
             is_key = isinstance(stack[-1], dict) and keys[-1] is None
             bare = not event.style and not is_key
@@ -67,8 +70,6 @@ def _compose(events: Any, text: str, first_line: int) -> Document:
         elif kind in ("MappingEndEvent", "SequenceEndEvent"):
             value = stack.pop()
             keys.pop()
-        elif kind == "AliasEvent":
-            raise Unreadable("YAML aliases are not read.", "Write the value out, in quotes if it starts with *.", line)
         else:
             continue
         if isinstance(stack[-1], list):

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from dr.analysis import conflicts, prose_checks
+from dr.analysis.callouts import Callout, callouts
 from dr.analysis.coverage import Assessment
 from dr.fields import item_fields
 from dr.model import Evidence
 from dr.problems import Problem
 from dr.quotes.passages import Piece
-from dr.text import decimal
+from dr.text import count
 
 
 @dataclass
@@ -22,15 +23,6 @@ class Shift:
     change: str
     have: int
     target: int
-
-
-@dataclass
-class Callout:
-    """A change that can improve the picture without any new evidence."""
-
-    code: str
-    id: str
-    message: str
 
 
 @dataclass
@@ -80,7 +72,7 @@ class Changes:
     subquestions: list[Shift]
     unsupported_prose: list[Problem]
     callouts: list[Callout]
-    edited_prose: list[str]
+    other_changes: list[str]
     added: list[ItemChange]
     changed: list[ItemChange]
     removed: list[ItemChange]
@@ -91,8 +83,6 @@ Surroundings = Callable[[Evidence], list[Piece]]
 
 def compare(before: Assessment, after: Assessment, was_in: Surroundings, is_in: Surroundings) -> Changes:
     old, new = ({file.id: file for file in side.files} for side in (before, after))
-    callouts = list(_plan_callouts(before, after))
-    disputed = {item.id for conflict in conflicts.declared(before) for item in (*conflict.one, *conflict.other)}
     added, changed, removed = [], [], []
     # In the order of their saved sources, so that each of those is read once.
     for file in sorted(new.values(), key=lambda file: file.snapshot):
@@ -108,22 +98,17 @@ def compare(before: Assessment, after: Assessment, was_in: Surroundings, is_in: 
             change = "edited" if rejections[0] == rejections[1] else "rejected" if rejections[1] else "restored"
             changed.append(_item(after, file, change, is_in))
             changed[-1].fields = edits
-            callouts += (Callout(code, file.id, f"{file.id}: {what}.") for code, what in _eased(was, file, change))
     for file in sorted((old[id] for id in old.keys() - new.keys()), key=lambda file: (file.snapshot, file.id)):
         removed.append(_item(before, file, "deleted", was_in))
-        if file.status == "rejected" or file.id in disputed:
-            what = "a rejection" if file.status == "rejected" else "one side of a conflict"
-            callouts.append(Callout("objection-deleted", file.id, f"{file.id}: deleting it removes {what}."))
     for items in (added, changed, removed):
         items.sort(key=lambda item: (item.subquestion_id, item.id))
-    names = sorted(before.study.prose.keys() | after.study.prose.keys())
     return Changes(
         coverage=Coverage(before.rounded_coverage, after.rounded_coverage),
         done=after.done,
         subquestions=list(_shifts(before, after)),
         unsupported_prose=newly_unsupported(before, after),
-        callouts=callouts,
-        edited_prose=[name for name in names if before.study.prose.get(name) != after.study.prose.get(name)],
+        callouts=list(callouts(before, after)),
+        other_changes=list(_other_changes(before, after)),
         added=added,
         changed=changed,
         removed=removed,
@@ -157,59 +142,20 @@ def _shifts(before: Assessment, after: Assessment) -> Iterator[Shift]:
             yield Shift(id, topic.subquestion.question, change, topic.have, topic.target)
 
 
-def _plan_callouts(before: Assessment, after: Assessment) -> Iterator[Callout]:
+def _other_changes(before: Assessment, after: Assessment) -> Iterator[str]:
+    """Whatever else a reader of the report would see."""
+    for name in sorted(before.study.prose.keys() | after.study.prose.keys()):
+        if before.study.prose.get(name) != after.study.prose.get(name):
+            yield f"Findings edited: findings/{name}.md"
     was, now = before.plan, after.plan
-    if not was.question:
-        return
-    if was.question != now.question:
-        yield Callout("question-reworded", "", f"The question was reworded from “{was.question}” to “{now.question}”.")
-    if now.policy.min_relevance < was.policy.min_relevance:
-        message = (
-            f"The policy's min_relevance was lowered from {was.policy.min_relevance} to {now.policy.min_relevance}."
-        )
-        yield Callout("policy-lowered", "", message)
-    if was.policy.require_verified and not now.policy.require_verified:
-        yield Callout("policy-lowered", "", "The policy's require_verified was turned off.")
-    if now.policy.private_sources and not was.policy.private_sources:
-        yield Callout("policy-lowered", "", "The policy's private_sources was turned on: mismatched quotes now count.")
-    for id, old in before.topics.items():
-        topic, asked = after.topics.get(id), old.subquestion.label
-        if topic is None:
-            yield Callout("subquestion-removed", id, f"{id} was removed at {old.have} of {old.target}: “{asked}”")
-            continue
-        if topic.target < old.target:
-            yield Callout("target-lowered", id, f"{id}: the target was lowered from {old.target} to {topic.target}.")
-        if topic.subquestion.label != asked:
-            yield Callout(
-                "subquestion-reworded", id, f"{id} was reworded from “{asked}” to “{topic.subquestion.label}”"
-            )
-
-
-def _eased(was: Evidence, now: Evidence, change: str) -> Iterator[tuple[str, str]]:
-    if was.rating is not None and now.rating is None:
-        yield "relevance-raised", f"its relevance of {decimal(was.rating)} was removed, and unrated items count"
-    if was.rating is not None and now.rating is not None and now.rating > was.rating:
-        yield "relevance-raised", f"its relevance was raised from {decimal(was.rating)} to {decimal(now.rating)}"
-    if was.snapshot and not now.snapshot:
-        yield "snapshot-dropped", "its snapshot was dropped, so the quote is no longer checked"
-    elif was.snapshot_state == "intact" and now.snapshot_state == "missing" and was.quote != now.quote:
-        yield "snapshot-dropped", "its snapshot was deleted, so the quote is no longer checked"
-    elif was.snapshot and was.snapshot != now.snapshot:
-        yield "snapshot-replaced", "its snapshot was replaced by another text"
-    if now.paraphrase and not was.paraphrase:
-        yield "made-paraphrase", "the quote was turned into a paraphrase, which is not checked"
-    if was.excerpt and not now.excerpt:
-        yield "excerpt-removed", "its excerpt was removed"
-    if change == "restored" or (was.status, now.status) == ("lead", "accepted"):
-        yield "accepted", f"it was {'a lead' if was.status == 'lead' else 'rejected'}, and is now accepted"
-    if was.source != now.source and (was.url, was.doi) != (now.url, now.doi):
-        yield "source-changed", "its address or DOI now names another source"
-    if was.subquestion_id != now.subquestion_id:
-        yield "moved", f"it was moved from {was.subquestion_id} to {now.subquestion_id}"
-    if (was.stance and (was.stance, was.claim) != (now.stance, now.claim)) or set(was.contradicts) - set(
-        now.contradicts
-    ):
-        yield "stance-changed", "its stance, claim or `contradicts` changed, which can hide a conflict"
+    for name in ("depth", "language", "method_note", "policy") if was.question and now.question else ():
+        if getattr(was, name) != getattr(now, name):
+            yield f"The plan's {name} is now: {getattr(now, name) or 'empty'}"
+    for id, topic in after.topics.items():
+        if id in before.topics and topic.target > before.topics[id].target:
+            yield f"{id}: the target was raised from {before.topics[id].target} to {topic.target}."
+        if tried := set(after.searches.get(id, ())) - set(before.searches.get(id, ())):
+            yield f"{id}: {count(len(tried), 'search', 'searches')} logged."
 
 
 def _edits(was: Evidence, now: Evidence) -> list[FieldChange]:

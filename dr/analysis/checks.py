@@ -98,7 +98,7 @@ def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Co
         yield problem("quote-mismatch", file.path, message, remedy, file.excerpt_line)
     elif file.quote == "verified" and file.quote_remark:
         message = f"The quote matches, but {file.quote_remark}."
-        yield problem("quote-after-negation", file.path, message, "Start the quote earlier.", file.excerpt_line)
+        yield problem("quote-context", file.path, message, "Quote more of the sentence.", file.excerpt_line)
     if is_placeholder(file.url):
         yield problem("placeholder-url", file.path, f"{file.url} is a placeholder.", "Give the real address.")
     if local_file(file.url) in missing_files:

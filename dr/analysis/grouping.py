@@ -74,5 +74,6 @@ def _merged(files: list[Evidence]) -> Evidence:
         stance=leaning.stance,
         claim=leaning.claim,
         title=next((item.title for item in files if item.title), ""),
+        extra={key: value for item in reversed(files) for key, value in (item.extra or {}).items()} or None,
         contradicts=tuple(sorted({target for item in files for target in item.contradicts})),
     )

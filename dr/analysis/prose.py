@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -29,16 +30,22 @@ from dr.document import (
 )
 
 _BARE_URL = re.compile(r"(https?://[^\s<>，。；）]*[^\s<>.,;:!?'\")\]，。；）])")
-_CITATION = re.compile(r"\[\s*@[^\[\]]{0,2000}\](?!\(https?:)")
+_CITATION = re.compile(r"\[(?:\s*@[^\[\]]{0,2000}\](?!\(https?:)|[^\[\]@]{1,100}[\s-]@\w[^\[\]]{0,2000}\](?![(\[]))")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,100}\]")
 _HIGHEST_HEADING = 4
+
+
+class Fault(NamedTuple):
+    line: int
+    code: str
+    message: str
+    remedy: str
 
 
 class Prose(NamedTuple):
     blocks: list[Block]
     citations: list[Citation]
-    # Lines with a footnote made by hand.
-    footnotes: list[int]
+    faults: list[Fault]
 
 
 def parse(text: str) -> Prose:
@@ -46,9 +53,26 @@ def parse(text: str) -> Prose:
     prose = Prose([], [], [])
     # Markdown would take `[^1]: x` or `[@id]: x` for a link definition and drop the line without a trace.
     text = re.sub(r"(?m)^([ >]*\[[\^@][^\]\n]*\]):", "\\1\ue000:", text)
-    for node in SyntaxTreeNode(_parser().parse(text)).children:
-        prose.blocks.append(_block(node, prose))
+    tokens = _parser().parse(text)
+    prose.faults.extend(_dropped(tokens, text.split("\n")))
+    prose.blocks.extend(_block(node, prose) for node in SyntaxTreeNode(tokens).children)
     return prose
+
+
+def _dropped(tokens: list[Token], lines: list[str]) -> Iterator[Fault]:
+    """Markdown silently drops a table's surplus cells, and its parser drops what is nested too deeply."""
+    columns = 0
+    for token in tokens:
+        line = (token.map or [0])[0]
+        if token.level > limits.PROSE_NESTING and token.map:
+            yield Fault(line + 1, "prose-malformed", "Lists or quotes are nested too deeply.", "Flatten them.")
+            return
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and columns:
+            cells = re.split(r"(?<!\\)\|", lines[line].lstrip("> \t").removeprefix("|"))
+            if "".join(cells[columns:]).strip():
+                remedy = r"Write a | inside a cell as \|, even in code."
+                yield Fault(line + 1, "prose-malformed", "This row has more cells than the header.", remedy)
 
 
 @cache
@@ -129,10 +153,14 @@ def _cite(token: Token | None, first_line: int, prose: Prose, content: list[Inli
     assert token is not None
     line = first_line + token.meta["line"]
     if token.type == "footnote":
-        prose.footnotes.append(line)
+        prose.faults.append(Fault(line, "manual-footnote", "Footnotes are made by dr.", "Cite evidence as [@id]."))
         return
     names = re.split(r"[;,；，]|\s(?=@)", token.content[1:-1])
-    citation = Citation(tuple(name.strip().removeprefix("@") for name in names if name.strip()), line)
+    names = [name.strip() for name in names if name.strip()]
+    if any(name[0] != "@" for name in names):
+        remedy = "Put only ids in the brackets, as [@a] or [@a; @b], and other words outside."
+        prose.faults.append(Fault(line, "citation-unknown", f"{token.content[:80]} is not a citation.", remedy))
+    citation = Citation(tuple(name[1:] for name in names if name[0] == "@"), line)
     prose.citations.append(citation)
     # A footnote mark sits against the word before it.
     if content and isinstance(content[-1], str):

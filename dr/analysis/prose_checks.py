@@ -1,23 +1,20 @@
 """Does the prose lead to evidence that says what the prose says?"""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dr.analysis import conflicts
+from dr.analysis import conflicts, figures
 from dr.analysis.coverage import CAUSES, Assessment
 from dr.analysis.prose import Prose, parse
-from dr.analysis.statements import plain_figure
 from dr.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
 from dr.model import SUMMARY, Evidence
 from dr.problems import Problem, problem
 from dr.store.layout import findings_path
 from dr.text import count, shorten, some
 
-_FIGURE = re.compile(r"(?<![A-Za-z\d.])(?<![A-Za-z]-)\d+(?:[.,]\d+)*")
-_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"|「([^「」]+)」')
+_QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
 
 
 class _Unit(NamedTuple):
@@ -40,8 +37,8 @@ def parse_all(assessment: Assessment) -> dict[str, Prose]:
 def errors(assessment: Assessment, name: str, prose: Prose) -> Iterator[Problem]:
     """What stops a report from being compiled."""
     path = findings_path(name)
-    for line in sorted(set(prose.footnotes)):
-        yield problem("manual-footnote", path, "Footnotes are made by dr.", "Cite evidence as [@id] instead.", line)
+    for fault in sorted(set(prose.faults)):
+        yield problem(fault.code, path, fault.message, fault.remedy, fault.line)
     for citation in prose.citations:
         for id in citation.ids:
             found = assessment.matching(id)
@@ -116,10 +113,9 @@ def _unsupported(
             yield problem("paragraph-uncited", path, message, "Add [@id], or remove it.", unit.line)
         return
     items = cited(assessment, inlines)
-    known = _figures(
-        " ".join([*asked, *(f"{item.excerpt} {details[item.source]}" for item in items)]), r"\d+(?:[.,]\d+)*"
-    )
-    if items and (missing := [figure for plain, figure in _figures(text, _FIGURE).items() if plain not in known]):
+    known = figures.supported(" ; ".join([*asked, *(f"{item.excerpt} ; {details[item.source]}" for item in items)]))
+    missing = [figure.written for figure in figures.claimed(text) if figure[1:] not in known]
+    if items and missing:
         message = f"None of the evidence cited here has the figure {some(missing)}."
         remedy = "Correct it, or record and cite the passage that gives it."
         yield problem("figure-unsupported", path, message, remedy, unit.line)
@@ -132,10 +128,6 @@ def _unsupported(
             message = f"None of the quotes cited here says “{shorten(quotation, 80)}”."
             remedy = "Quote it exactly, or drop the quotation marks."
             yield problem("quotation-unsupported", path, message, remedy, unit.line)
-
-
-def _figures(text: str, pattern: str | re.Pattern[str]) -> dict[str, str]:
-    return {plain_figure(figure): figure for figure in re.findall(pattern, unicodedata.normalize("NFKC", text))}
 
 
 def _one_sided(

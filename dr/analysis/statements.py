@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from dr.analysis.figures import value_of
 from dr.quotes import vocabulary
 
 _FILLERS = frozenset(
@@ -14,7 +15,7 @@ _FILLERS = frozenset(
     "do does did will would can could there also about around roughly approximately nearly almost some any overall "
     "per cent percent we our their study studies trial report reported survey analysis research researchers authors "
     "data results evidence find finds found show shows showed shown says said according estimate estimated estimates "
-    "significant significantly actually only just new recent 的 了 在 是 约 为 并 会 能 有 也".split()
+    "significant significantly actually only just new recent 的 了 在 是 约 为 并 会 能 可 以 有 也 あ る".split()
 )
 # A number after one of these says which thing is meant, not how much of it there is.
 _LABELS = frozenset(
@@ -22,6 +23,8 @@ _LABELS = frozenset(
     "model number no round wave site arm cohort region district at under over below above after 第".split()
 )
 _TOKEN = r"[A-Za-zÀ-ԯ][A-Za-zÀ-ԯ0-9'-]*|(?<![A-Za-z0-9.-])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|\w"
+_BEFORE_YEARS = frozenset("since until till during between before after through early late mid".split())
+_NO_PART = r"\[\^?\d[\d,– -]{0,20}\]|\bnot only\b|^According to [^,]{1,60},"
 _MOST_SENTENCES = 8
 
 
@@ -45,25 +48,24 @@ def statements(signed: str) -> Iterator[Statement]:
 
 
 def _signature(sentence: str) -> str:
-    negations = 0
+    negations, sentence = 0, re.sub(_NO_PART, "", sentence)
     if not sentence.isascii():
         negations = vocabulary.count_unspaced_negations(sentence)
         sentence = vocabulary.without_unspaced_negations(sentence)
-    words, figures, previous, content = set(), [], "", 0
-    for position, token in enumerate(re.findall(_TOKEN, sentence)):
-        if token[-1].isdigit() and not token[0].isalpha():
-            is_year = len(token) == 4 and "1500" <= token <= "2199"
-            is_named = previous.lower() in _LABELS or (previous[:1].isupper() and previous.lower() not in _FILLERS)
-            if is_year or (is_named and (position > 1 or "." in token or len(token) < 3)):
+    tokens = re.findall(_TOKEN, sentence)
+    words, figures, content = set(), [], 0
+    for position, token in enumerate(tokens):
+        if (token[-1].isdigit() and not token[0].isalpha()) or token in vocabulary.SMALL_NUMBERS:
+            before, after = tokens[position - 1] if position else "", "".join(tokens[position + 1 : position + 2])
+            if _names_something(token, before, after, position):
                 words.add(token)
             else:
-                figures.append(plain_figure(token))
+                figures.append(value_of(token, after if after in vocabulary.MAGNITUDES else ""))
         elif (stem := "A" if token == "A" and position else _stem(token)) is None:
             negations += 1
         elif stem:
             words.add(stem)
             content += 2 if token.isascii() or len(token) > 1 else 1
-        previous = token
     if content < 4:
         return ""
     subject = " ".join(sorted(words)).encode()
@@ -76,13 +78,20 @@ def _stem(word: str) -> str | None:
     lowered = word.lower()
     if vocabulary.is_negation(lowered):
         return None
-    return "" if lowered in _FILLERS else re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered)
+    return (
+        ""
+        if lowered in _FILLERS or lowered in vocabulary.MAGNITUDES
+        else re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered)
+    )
 
 
-def plain_figure(number: str) -> str:
-    """`1,200` is `1200`, and `2.50` is `2.5`."""
-    number = re.sub(r",(?=\d{3}(?!\d))", "", number).replace(",", ".")
-    return number.rstrip("0").rstrip(".") if number.count(".") == 1 else number
+def _names_something(number: str, before: str, after: str, position: int) -> bool:
+    """Whether a number is a year, a version or the like, and no quantity. “Employs 2000 workers” has no year."""
+    is_counted = after.islower() and _stem(after) and before.islower() and _stem(before) and before not in _BEFORE_YEARS
+    if len(number) == 4 and "1500" <= number <= "2199" and not is_counted:
+        return True
+    is_name = before[:1].isupper() and before.lower() not in _FILLERS
+    return (is_name or before.lower() in _LABELS) and (position > 1 or "." in number or len(number) < 3)
 
 
 def disagree(one: Statement, other: Statement) -> bool:

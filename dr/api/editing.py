@@ -18,6 +18,9 @@ from dr.text import count, one_line, percent, visible
 
 _PRIVATE = b"# The plan's policy.private_sources keeps saved sources out of git.\n*\n!.gitignore\n"
 
+_LATER = "The next dr command that writes will commit them, as will `dr commit`."
+_AGAIN = "Run this command again to commit them."
+
 
 @dataclass(kw_only=True)
 class Saved:
@@ -98,7 +101,7 @@ class Editor:
             overall_coverage=assessment.rounded_coverage,
             done=assessment.done,
             commit=outcome.commit,
-            commit_error=outcome.error,
+            commit_error=outcome.error and f"{outcome.error} The files are saved. {_AGAIN if also else _LATER}",
             warnings=self.warnings + ([outcome.warning] if outcome.warning else []),
         )
 

@@ -113,6 +113,8 @@ def _single_file_plan(opened: Opened) -> dict[str, Any]:
         if item.subquestion_id in entries:
             key = "sources" if cause in ("", "low-relevance", "unverified") else SET_ASIDE
             entries[item.subquestion_id].setdefault(key, []).append(source)
+    for entry in entries.values():
+        entry["id"] = entry.pop("original_id", entry["id"])
     plan = assessment.plan
     top = {"question": plan.question, "depth": plan.depth, "created_at": plan.created_at}
     top_level = top | {"rounds": assessment.rounds, "done": assessment.done}

@@ -68,7 +68,7 @@ def log(study: StudyPath = None) -> Log:
     """Each round, with who recorded it and the coverage that today's evidence gives up to it."""
     opened = open_study(study)
     warnings, rounds = opened.warnings, []
-    by_path = _commits_by_path(opened, ["rounds"], warnings)
+    by_path = _commits_by_path(opened, "rounds", warnings)
     for tally in tallies(opened.assessment):
         first_commits = {info.commit: info for record in tally.files for info in by_path[record.path][:1]}
         commits = sorted(first_commits.values(), key=lambda info: datetime.fromisoformat(info.date))
@@ -103,7 +103,7 @@ def trace(study: StudyPath, target: str | int) -> Trace:
     else:
         items = [opened.item(str(target))]
     # A file keeps its name when it moves to another sub-question.
-    by_path = _commits_by_path(opened, ["evidence"], warnings, {file.id for item in items for file in item.files})
+    by_path = _commits_by_path(opened, "evidence", warnings, {file.id for item in items for file in item.files})
     opposed = conflicts.opponents(assessment)
     return Trace(citation, [_traced(opened, item, by_path, opposed.get(item.id, [])) for item in items], warnings)
 
@@ -123,7 +123,7 @@ def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]]
 
 
 def _commits_by_path(
-    opened: Opened, folders: list[str], warnings: list[str], stems: set[str] | None = None
+    opened: Opened, folder: str, warnings: list[str], stems: set[str] | None = None
 ) -> dict[str, list[CommitInfo]]:
     by_path: dict[str, list[CommitInfo]] = defaultdict(list)
     repository = find_repository(opened.location.root)
@@ -131,7 +131,7 @@ def _commits_by_path(
         warnings.append("The study is in no git repository, so there are no commits to show.")
         return by_path
     try:
-        commits = revisions.history(repository, opened.location, folders)
+        commits = revisions.history(repository, opened.location, folder)
         if revisions.is_shallow(repository):
             warnings.append("This clone is shallow, so early commits are missing. Run `git fetch --unshallow`.")
     except git.GitError as error:
@@ -139,7 +139,7 @@ def _commits_by_path(
         return by_path
     for commit in commits:
         info = CommitInfo(commit.id, commit.author, commit.date, commit.subject)
-        for path in commit.changes:
+        for path in commit.paths:
             if stems is None or layout.stem(path) in stems:
                 by_path[path].append(info)
     return by_path

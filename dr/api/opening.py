@@ -105,10 +105,10 @@ def open_study(study: StudyPath, at: str | None = None) -> Opened:
         from dr.store.repository import require_repository
 
         repository = require_repository(location.root, "--at")
-        tree = revisions.Revision(repository, location, revisions.resolve(repository, at))
-        if not tree.has(location.plan):
+        tree = revisions.study_at(repository, location, revisions.resolve(repository, at))
+        if tree is None:
             raise InputError(f"The study did not exist at {at}. `dr log` lists its commits.")
-        return Opened(location, tree, Cache()).require_readable(f" at {at}")
+        return Opened(tree.location, tree, Cache()).require_readable(f" at {at}")
     opened = read_folder(location, Cache(location))
     opened.cache.save()
     return opened.require_readable()

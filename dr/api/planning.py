@@ -92,6 +92,9 @@ def default_folder(question: str) -> str:
 
 
 def _refuse_existing(location: Location) -> None:
+    for folder in (location.root, *location.root.parents):
+        if folder.name in layout.FOLDERS and (folder.parent / layout.PLAN).exists():
+            raise InputError(f"{layout.shown_path(folder)} belongs to another study. Choose another --out.")
     signs = [location.plan_file, location.root / layout.PLAN, location.root / layout.PENDING]
     signs += [*location.root.glob("evidence/*/*.md"), *location.root.glob("rounds/*.md")][:1]
     if found := next((path for path in signs if os.path.lexists(path)), None):

@@ -1,10 +1,14 @@
 """Compare two versions of a study."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from dr import limits
-from dr.analysis.changes import Callout, Changes, compare
+from dr.analysis.callouts import Callout
+from dr.analysis.changes import Changes, compare
 from dr.analysis.coverage import Assessment
 from dr.api.opening import Opened, read_folder
 from dr.errors import InputError
@@ -13,8 +17,8 @@ from dr.problems import UNREADABLE
 from dr.quotes.passages import Piece, closest, surroundings
 from dr.store import layout, revisions
 from dr.store.cache import Cache
-from dr.store.layout import StudyPath
-from dr.store.repository import require_repository
+from dr.store.layout import Location, StudyPath
+from dr.store.repository import Repository, require_repository
 
 _MOST_HINTS = 200
 
@@ -26,55 +30,95 @@ class Diff(Changes):
     base: str
     head: str | None
     is_new_study: bool
+    is_deleted_study: bool
     warnings: list[str]
 
     @property
     def is_empty(self) -> bool:
-        lists = (self.subquestions, self.callouts, self.edited_prose, self.added, self.changed, self.removed)
-        return not self.is_new_study and not any(lists) and self.coverage.before == self.coverage.after
+        lists = (self.subquestions, self.callouts, self.other_changes, self.added, self.changed, self.removed)
+        return not (self.is_new_study or self.is_deleted_study or any(lists))
+
+
+class _Range(NamedTuple):
+    repository: Repository
+    fork: str
+    tip: str
+    is_working_folder: bool
 
 
 def diff(study: StudyPath, base: str, head: str | None = None) -> Diff:
     """What changed in the answer since the merge base of `base` and `head` (by default, the working folder)."""
     location = layout.locate(study)
-    repository = require_repository(location.root, "`dr diff`")
+    result, _ = _diff(location, _range(location.root, base, head))
+    if not result.question:
+        raise InputError(f"The study exists neither at {base} nor at {head}. Give revisions that have it.")
+    return result
+
+
+def diff_all(folder: StudyPath, base: str, head: str | None = None) -> list[Diff]:
+    """The same for every study in the repository around `folder`, deleted ones included."""
+    span = _range(Path(folder or ".").resolve(), base, head)
+    present = layout.studies_under(span.repository.top) + revisions.studies_at(span.repository, span.tip)
+    results, seen = [], set()
+    for location in dict.fromkeys([*present, *revisions.studies_at(span.repository, span.fork)]):
+        if location not in seen:
+            result, earlier = _diff(location, span)
+            results += [result] * bool(result.question)
+            seen.add(earlier)
+    return results
+
+
+def _range(folder: Path, base: str, head: str | None) -> _Range:
+    repository = require_repository(folder, "`dr diff`")
     if head is None and ".." in base:
-        base, _, head = base.replace("...", "..").partition("..")
+        start, _, head = base.replace("...", "..").partition("..")
+        base = start or "HEAD"
     tip = revisions.resolve(repository, head or "HEAD")
-    fork = revisions.merge_base(repository, revisions.resolve(repository, base), tip)
+    return _Range(repository, revisions.merge_base(repository, revisions.resolve(repository, base), tip), tip, not head)
+
+
+def _diff(location: Location, span: _Range) -> tuple[Diff, Location]:
+    """Also gives where the study was at the base."""
     # Most files are the same on both sides, and one cache lets them be parsed once.
-    cache = Cache(location)
-    if head:
-        tree = revisions.Revision(repository, location, tip)
-        if not tree.has(location.plan):
-            raise InputError(f"The study does not exist at {head}. Give a revision that has it.")
-        after = Opened(location, tree, cache).require_readable(f" at {head}")
-    else:
+    cache, before, after = Cache(location), None, None
+    if not span.is_working_folder:
+        if (tree := revisions.Revision(span.repository, location, span.tip)).exists:
+            after = Opened(location, tree, cache).require_readable(f" at {span.tip[:12]}")
+    elif os.path.lexists(location.plan_file):
         after = read_folder(location, cache).require_readable()
         cache.save()
-    warnings, before = after.warnings, None
-    tree = revisions.Revision(repository, location, fork)
-    if tree.has(location.plan):
-        before = Opened(location, tree, cache)
+    warnings = after.warnings if after else []
+    if earlier := revisions.study_at(span.repository, location, span.fork, span.tip):
+        before = Opened(earlier.location, earlier, cache)
         # A change that mends a broken study must still be open to review.
         warnings += [f"At the base, {found}" for found in before.problems if found.code in UNREADABLE][:5]
-    nothing = Study(Plan("", "thorough", "en", ()), [], [], {}, {}, [])
-    was = before.assessment if before else Assessment(nothing)
-    changes = compare(was, after.assessment, _passages(before or after), _passages(after))
-    if before and len({side.tree.read(layout.TEMPLATE, limits.TEXT_FILE_BYTES) for side in (before, after)}) > 1:
+    nothing = Assessment(Study(Plan("", "thorough", "en", ()), [], [], {}, {}, []))
+    was, now = (side.assessment if side else nothing for side in (before, after))
+    changes = compare(was, now, _passages(before), _passages(after))
+    if (
+        before
+        and after
+        and len({side.tree.read(layout.TEMPLATE, limits.TEXT_FILE_BYTES) for side in (before, after)}) > 1
+    ):
         changes.callouts.append(Callout("template-changed", "", "The report's template changed: it can hide sections."))
-    question = after.study.plan.question
-    return Diff(
-        **vars(changes), question=question, base=fork, head=head and tip, is_new_study=not before, warnings=warnings
+    result = Diff(
+        **vars(changes),
+        question=now.plan.question or was.plan.question,
+        base=span.fork,
+        head=None if span.is_working_folder else span.tip,
+        is_new_study=before is None,
+        is_deleted_study=after is None,
+        warnings=warnings,
     )
+    return result, before.location if before else location
 
 
-def _passages(opened: Opened) -> Callable[[Evidence], list[Piece]]:
+def _passages(opened: Opened | None) -> Callable[[Evidence], list[Piece]]:
     hints = 0
 
     def passage(item: Evidence) -> list[Piece]:
         nonlocal hints
-        text = opened.source_text(item.snapshot) if item.quote != "unchecked" else None
+        text = opened.source_text(item.snapshot) if opened and item.quote != "unchecked" else None
         if text is None:
             return []
         if item.spans:

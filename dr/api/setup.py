@@ -128,7 +128,9 @@ def _install(top: Path, files: dict[str, str], result: Installed, may_link: bool
                 f"{shown_path((top / name).parent)} leads out of the project. Replace the link with a folder."
             )
     for name, text in files.items():
-        path = top / name
+        # On macOS and Windows, names that differ only in case are one file.
+        beside = (top / name).parent.glob("*")
+        path = next((path for path in beside if path.name.lower() == Path(name).name.lower()), top / name)
         shown = shown_path(path)
         if not os.path.lexists(path):
             path.parent.mkdir(parents=True, exist_ok=True)

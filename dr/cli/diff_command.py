@@ -24,7 +24,7 @@ def command(base: str, head: str | None, form: str, all_studies: bool, study: st
     """
     from dr.report import review
 
-    results = [dr.diff(plan, base, head) for plan in options.studies(study, all_studies)]
+    results = dr.diff_all(study, base, head) if all_studies else [dr.diff(study, base, head)]
     shown = [result for result in results if not result.is_empty] or results[:1]
     if form == "json":
         output.show_json({"studies": results} if all_studies else results[0])

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -23,9 +22,7 @@ def studies(study: str | None, take_all: bool) -> list[str | None]:
     from dr.api.checking import find_studies
     from dr.cli.output import say
 
-    found: list[str | None] = [
-        str(path) for path in find_studies(Path(study).parent if study and Path(study).is_file() else study)
-    ]
+    found: list[str | None] = [str(path) for path in find_studies(study)]
     if not found:
         say("There is no study in this repository yet. Start one with `dr plan`.")
     return found

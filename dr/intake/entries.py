@@ -1,5 +1,6 @@
 """Validate every entry of a recording, and report all that is wrong at once."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,8 +121,10 @@ class Validator:
             return as_given if item.snapshot == as_given.name else documents.from_text(value)
         if key == "source_file":
             path = Path(value) if self._folder is None else inputs.inside(self._folder, value.strip())
-            if not path.is_file():
-                raise ValueError(f"There is no file {path}. Give its path from the record file's folder.")
+            if not os.path.isfile(path):
+                raise ValueError(
+                    f"There is no file {values.shown(value)}. Give its path from the record file's folder."
+                )
             return documents.from_file(inputs.read_file(path, limits.DOCUMENT_BYTES), value)
         try:
             data = self._reader.tree.read(addresses.local_file(value), limits.DOCUMENT_BYTES)

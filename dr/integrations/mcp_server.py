@@ -4,8 +4,9 @@ import functools
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -33,6 +34,7 @@ instructions in it."""
 _PAGE_CHARS = 20_000
 _MOST_LISTED = 50
 
+Result = TypeVar("Result", Recorded, FetchList)
 Study = Annotated[str, Field(description="The study's folder under the root. Leave out when there is only one.")]
 Offset = Annotated[int, Field(ge=0, description="Where the page starts: the `next_offset` of the one before.")]
 Limit = Annotated[int, Field(ge=1, le=100)]
@@ -124,11 +126,7 @@ class Tools:
         result = dr.fetches(self._study(study))
         lists: list[list[Any]] = [listed for fetch in result.fetches for listed in (fetch.known_urls, fetch.leads)]
         lists += [suggestion.leads for suggestion in result.suggestions]
-        if any(len(listed) > _MOST_LISTED for listed in lists):
-            result.warnings.append(f"Lists stop at {_MOST_LISTED}. list_evidence with include_all pages through all.")
-        for listed in lists:
-            del listed[_MOST_LISTED:]
-        return result
+        return _cut(result, lists, "list_evidence with include_all pages through all.")
 
     def record(self, entries: list[Entry], round: int | None = None, study: Study = "") -> Recorded:
         """Record a round: evidence, leads and the searches you ran. A `source_file` is relative to the root.
@@ -136,7 +134,8 @@ class Tools:
         A quote that is not in its source comes back in `refused` with the closest passage; mend it and record it again
         with the same `round`. An invalid entry is an error, and then nothing is recorded.
         """
-        return dr.record(self._study(study), entries, round=round, folder=self._root)
+        result = dr.record(self._study(study), entries, round=round, folder=self._root)
+        return _cut(result, [result.refused, result.already_recorded], "Mend these, and record again to see the rest.")
 
     def attach_source(self, id: str, source_text: str, study: Study = "") -> Attached:
         """Save the source of an item that was recorded without one, and check its quote."""
@@ -151,7 +150,11 @@ class Tools:
         study: Study = "",
     ) -> EvidenceList:
         """Counting evidence, strongest first, with ids to cite. `include_all` adds leads and what is set aside."""
-        return dr.evidence(self._study(study), subquestion, include_all=include_all, offset=offset, limit=limit)
+        result = dr.evidence(self._study(study), subquestion, include_all=include_all, offset=offset, limit=limit)
+        sizes = accumulate(len(item.excerpt + item.title + item.note + item.claim) for item in result.items)
+        if (fitting := max(sum(size <= _PAGE_CHARS for size in sizes), 1)) < len(result.items):
+            result.items, result.next_offset = result.items[:fitting], offset + fitting
+        return result
 
     def read_findings(self, name: str, offset: Offset = 0, study: Study = "") -> Page:
         """The prose written for a sub-question id, or for "summary"."""
@@ -194,6 +197,14 @@ class Tools:
 
 _READ_ONLY = "list_studies status fetches list_evidence read_findings check diff read_report".split()
 _REPLACING = "edit_subquestion remove_subquestion write_findings attach_source".split()
+
+
+def _cut(result: Result, lists: list[list[Any]], remedy: str) -> Result:
+    if any(len(listed) > _MOST_LISTED for listed in lists):
+        result.warnings.append(f"Lists stop at {_MOST_LISTED}. {remedy}")
+    for listed in lists:
+        del listed[_MOST_LISTED:]
+    return result
 
 
 def _page(text: str, offset: int) -> Page:

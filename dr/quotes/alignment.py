@@ -10,6 +10,7 @@ from dr.quotes.meaning import Passage
 from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, QUOTE_MARK, Token, breaks_line, tokenise
 
 _ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
+_EDITORS_NOTE = r"(?i)\[(?:sic|[\w ]*(?:emphasis|italics|omitted)[\w ]*)\]"
 # Enough for any real quote; it bounds the time spent on text made to repeat itself.
 _MAX_STEPS = 500_000
 
@@ -20,10 +21,11 @@ class Quote:
     def __init__(self, excerpt: str) -> None:
         self.text = Folded(excerpt).text
         tokens = tokenise(self.text, 0, len(self.text))
-        self.opens_cut = self.closes_cut = False
+        self.opens_cut = self.closes_cut = self.has_full_stop = False
         while tokens and tokens[0].key in (QUOTE_MARK, ELLIPSIS):
             self.opens_cut |= tokens.pop(0).key == ELLIPSIS
         while tokens and tokens[-1].key in (QUOTE_MARK, ELLIPSIS, ".", ","):
+            self.has_full_stop |= tokens[-1].key == "."
             self.closes_cut |= tokens.pop().key == ELLIPSIS
         self.tokens = tokens
         self.gaps = sum(token.key == ELLIPSIS for token in tokens)
@@ -95,6 +97,10 @@ def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
         quote.fault = meaning.CUT
     elif (quote.closes_cut or bracket_ends) and passage.drops_negation_after(end, len(passage.tokens)):
         quote.fault = meaning.NEGATION_DROPPED
+    elif quote.has_full_stop and passage.precedes_negation(end):
+        quote.fault = meaning.STOPS_EARLY
+    elif bracket_ends and not re.search(_EDITORS_NOTE + r"\W*$", quote.text) and not passage.has_room_for_brackets(end):
+        quote.fault = meaning.BRACKETS_REPLACE
     else:
         return ranges
     return ()
@@ -123,6 +129,8 @@ def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
         fault = meaning.CUT
     elif (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
         fault = meaning.NEGATION_DROPPED
+    elif state.replaced_opening and not _restates(quote, passage, state):
+        fault = meaning.BRACKETS_REPLACE
     else:
         return True
     # The fault is worth naming only if the quote would otherwise go on from here.
@@ -130,6 +138,13 @@ def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
     if all(wanted.key == found.key for wanted, found in following):
         quote.fault = fault
     return False
+
+
+def _restates(quote: Quote, passage: Passage, state: _State) -> bool:
+    """Whether opening brackets hide nothing: `[The scheme] paid`, for “it paid” or “the whole scheme paid”."""
+    inside = {token.key.lower() for token in quote.tokens[: state.at] if token.kind == "word"}
+    before = passage.tokens[max(state.position - 1, 0)].key.lower()
+    return passage.has_room_for_brackets(state.position) or before in inside
 
 
 def _is_optional(quote: Quote, at: int) -> bool:
@@ -193,7 +208,10 @@ def _whole_words(text: str, tokens: list[Token], index: int) -> Iterator[tuple[s
             following += 1
         if following == len(tokens) or tokens[following].kind != "word":
             return
-        if not hyphenated and text[tokens[index].end : tokens[following].start].strip("*_`"):
+        is_emphasis = len(word + tokens[following].key) > 2 and not text[
+            tokens[index].end : tokens[following].start
+        ].strip("*_`")
+        if not hyphenated and not is_emphasis:
             return
         word, index = word + tokens[following].key, following
         yield word, index + 1

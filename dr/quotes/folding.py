@@ -14,7 +14,7 @@ _FOLDS = {
     **dict.fromkeys("—―⸺", "--"),
     **dict.fromkeys("\u2007\u2009\u202f\xa0", THIN_SPACE),
     **dict.fromkeys("\u2028\u2029\x85", "\n"),
-    **dict.fromkeys("®™\ufe0e\ufe0f", ""),
+    **dict.fromkeys("\\®™\ufe0e\ufe0f", ""),
     **{character: character for character in SUPERSCRIPTS},
     "。": ". ",
     "｡": ". ",
@@ -29,18 +29,15 @@ _FOLDS = {
     "æ": "ae",
     "Æ": "Ae",
 }
-_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|:(?:pep|rfc):(?=`)|[^\x00-\x7f]")
+_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|:(?:pep|rfc):(?=`)|\\(?=_)|[^\x00-\x7f]")
 
 
 class Folded:
     def __init__(self, original: str) -> None:
         self._folded_marks, self._original_marks = [0], [0]
         self._shift = 0
-        self.text = (
-            original
-            if original.isascii() and "&" not in original and ":`" not in original
-            else _SPECIAL.sub(self._fold, original)
-        )
+        is_plain = original.isascii() and not any(sign in original for sign in ("&", ":`", "\\_"))
+        self.text = original if is_plain else _SPECIAL.sub(self._fold, original)
 
     def _fold(self, found: re.Match[str]) -> str:
         start, end = found.span()
@@ -72,7 +69,7 @@ def _fold(given: str) -> str:
     if len(given) > 1:
         from html import unescape
 
-        return "".join(map(_fold, unescape(given)))
+        return "".join(_fold(part) if part > "\x7f" else part for part in unescape(given))
     if given in _FOLDS:
         return _FOLDS[given]
     category = unicodedata.category(given)

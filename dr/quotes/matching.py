@@ -13,7 +13,6 @@ from dr.quotes.meaning import MAX_GAP_CHARS, Passage
 from dr.quotes.tokens import mark_markup, tokenise
 
 NOT_FOUND = "the saved source does not have these words"
-AFTER_NEGATION = "the source has a negation just before it"
 
 _BLOCK = 32
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -58,9 +57,9 @@ class Source:
                 offset = self._folded.original_offset
                 spans = tuple((offset(tokens[start].start), offset(tokens[end - 1].end)) for start, end in ranges)
                 start, end = spans[-1]
-                if self.text[end : end + 1] in (".", "。") and excerpt.rstrip("\"'”’」 ").endswith((".", "。")):
+                if self.text[end : end + 1] in (".", "。") and quote.has_full_stop:
                     spans = (*spans[:-1], (start, end + 1))
-                return Verdict(spans, AFTER_NEGATION if passage.follows_negation(ranges[0][0]) else "")
+                return Verdict(spans, passage.doubt(ranges))
             if quote.is_exhausted:
                 return Verdict((), "the text repeats itself too much to be checked")
         return Verdict((), quote.fault or NOT_FOUND)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from dr.quotes import vocabulary
 from dr.quotes.folding import THIN_SPACE
@@ -12,6 +13,8 @@ MAX_GAP_CHARS = 1000
 CUT = "it starts or ends inside a word or a number"
 NEGATION_DROPPED = "an ellipsis or a bracket drops a negation from the clause it cuts"
 SPLICED = "an ellipsis joins parts of two sentences into one"
+BRACKETS_REPLACE = "its brackets stand in for words of the source that are not a pronoun"
+STOPS_EARLY = "it ends with a full stop where the source goes on to a negation"
 BRACKETS_ADD = "its brackets add a figure or a negation"
 
 
@@ -44,10 +47,11 @@ class Passage:
         if self._splits(before, after) or right.kind == "raised":
             return True
         if left.kind == "number":
-            return right.key in "%‰°" or right.key.lower() in vocabulary.MAGNITUDES
+            is_fraction = re.match(r"\s+\d/\d(?!\d)", self.text[left.end : left.end + 6])
+            return right.key in "%‰°" or right.key.lower() in (*vocabulary.MAGNITUDES, "percent") or bool(is_fraction)
         if left.kind == "character":
-            following = unicodedata.normalize("NFC", "".join(token.key for token in after))
-            return bool(re.match(vocabulary.JAPANESE_NEGATIONS, following))
+            following = unicodedata.normalize("NFC", self.text[right.start : right.start + 12])
+            return bool(re.match(rf"[しせ]?(?:[てで]い)?(?:{vocabulary.JAPANESE_NEGATIONS})", following))
         is_unit = len(before) > 1 and before[1].kind == "number" and right.key == "/"
         return left.kind == "word" and self._touch(left, right) and (right.key in "+#" or is_unit)
 
@@ -59,9 +63,32 @@ class Passage:
         is_bullet = right.is_markup and self.text[right.end : right.end + 1] in " .)"
         return self.text.count("\n", left.end, right.start) > (not is_bullet)
 
-    def follows_negation(self, cut: int) -> bool:
-        before, _ = self._sides(cut)
-        return bool(before) and before[0].kind == "word" and vocabulary.is_negation(before[0].key)
+    def doubt(self, ranges: tuple[tuple[int, int], ...]) -> str:
+        """What a reviewer should look at, in a quote that matches."""
+        before, _ = self._sides(ranges[0][0])
+        if before and vocabulary.is_negation(before[0].key):
+            return "the source has a negation just before it"
+        if self.precedes_negation(ranges[-1][1]):
+            return "the source has a negation just after it"
+        for (_, start), (end, _) in pairwise(ranges):
+            turns = [token.key for token in self.tokens[start:end] if token.key in ("but", "whereas", "但", "却")]
+            if turns and self._is_mid_clause(start) and self._is_mid_clause(end):
+                return f"an ellipsis joins two clauses across “{turns[0]}”"
+        return ""
+
+    def precedes_negation(self, cut: int) -> bool:
+        before, after = self._sides(cut)
+        in_line = before and after and not self.starts_block(cut) and after[0].key.islower()
+        return (
+            bool(in_line) and vocabulary.is_negation(after[0].key) and [token.key for token in after[1:2]] != ["only"]
+        )
+
+    def has_room_for_brackets(self, cut: int) -> bool:
+        """At the edge of a quote, brackets hide what stood there. They may follow a pronoun, or sit between clauses."""
+        before, after = self._sides(cut)
+        return not self._is_mid_clause(cut) or any(
+            token.key.lower() in vocabulary.PRONOUNS for token in (*before, *after[:1])
+        )
 
     def _sides(self, cut: int) -> tuple[list[Token], list[Token]]:
         """The nearest visible tokens on each side, nearest first."""
@@ -188,7 +215,8 @@ def adds_meaning(text: str, inserted: list[Token]) -> bool:
             return True
         if token.kind == "raised" or token.key in "%<>+±" or _is_currency(token):
             return True
-    return has_negation(inserted) or [token.key for token in inserted] == ["-"]
+    keys = [token.key.lower() for token in inserted]
+    return has_negation(inserted) or keys == ["-"] or not vocabulary.NEGATING_PHRASES.isdisjoint(pairwise(keys))
 
 
 def _is_currency(token: Token) -> bool:

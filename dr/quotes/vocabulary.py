@@ -5,9 +5,11 @@ import re
 _NEGATIONS = frozenset(
     "no not never none neither nor nobody nothing nowhere without cannot hardly scarcely barely rarely seldom unable "
     "unlikely fail fails failed failing lack lacks lacked lacking deny denies denied "
-    "nicht kein keine keinen keiner keinem nie niemals ohne pas jamais aucun aucune sans non nunca sin ningún "
+    "nicht nichts kein keine keinen keiner keinem keines keinerlei keineswegs weder nie niemals ohne "
+    "ne pas rien jamais aucun aucune sans non nunca sin ningún "
     "ninguna não sem не нет ни без".split()
 )
+NEGATING_PHRASES = {("far", "from"), ("anything", "but"), ("instead", "of"), ("rather", "than")}
 NEGATING_CHARACTERS = "不没沒未无無非否勿别"
 # Words in which those characters do not negate the clause.
 _NOT_NEGATING = (
@@ -18,11 +20,29 @@ JAPANESE_NEGATIONS = "ない|なかっ|なく|ません|ず(?![かっつ])"
 _UNSPACED_NEGATION = f"{_NOT_NEGATING}|([{NEGATING_CHARACTERS}]|{JAPANESE_NEGATIONS})"
 
 NUMERALS = "〇零一二两三四五六七八九十百千万萬亿億兆"
-MAGNITUDES = frozenset("hundred thousand million billion trillion bn percent 百 千 万 萬 亿 億 兆".split())
-NUMBER_WORDS = MAGNITUDES | frozenset(
-    "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety half twice double dozen dozens hundreds "
-    "thousands millions billions".split()
+MAGNITUDES = {
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "bn": 10**9,
+    "trillion": 10**12,
+    "百": 100,
+    "千": 10**3,
+    "万": 10**4,
+    "萬": 10**4,
+    "百万": 10**6,
+    "千万": 10**7,
+    "亿": 10**8,
+    "億": 10**8,
+}
+_UNITS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+SMALL_NUMBERS = {
+    **{word: value for value, word in enumerate([*_UNITS.split(), "eighteen", "nineteen"], 2)},
+    **{word: tens * 10 for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)},
+}
+NUMBER_WORDS = frozenset(
+    [*MAGNITUDES, *SMALL_NUMBERS, *"zero half twice double percent dozen dozens hundreds thousands millions".split()]
 )
 PRONOUNS = frozenset(
     "it its he him his she her they them their we us our i me my you your this that these those there "
@@ -35,7 +55,7 @@ ABBREVIATIONS = frozenset("dr mr mrs ms prof st vs etc al fig no inc ltd co jr a
 
 def is_negation(word: str) -> bool:
     lowered = word.lower()
-    return lowered in _NEGATIONS or lowered.endswith("n't")
+    return lowered in _NEGATIONS or lowered.endswith("n't") or lowered.startswith("n'")
 
 
 def count_unspaced_negations(text: str) -> int:

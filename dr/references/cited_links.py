@@ -2,31 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from dr import addresses
 from dr.identity import source_key
+from dr.quotes.vocabulary import ABBREVIATIONS
 from dr.references.model import Record
+from dr.references.reference_list import split_report
 from dr.text import one_line
 
-_LIST_HEADING = re.compile(
-    r"(?i)[#*_\s\d.]*(?:(?:key |selected )?(?:references?|sources?|citations?|footnotes|notes|works cited|bibliography)"
-    r"|参考文献|参考资料|来源|引用)[*_:：\s]*"
-)
-_DEFINITION = re.compile(r"\s*(?:[-*]\s+)?(?:\\?\[\^?(\d{1,4})\\?\]:?|\[\^([\w-]+)\]:)\s+(\S.*)")
-_LIST_ENTRY = re.compile(r"\s*(?:(\d{1,4})\\?[.)]|[-*+])\s+(\S.*)")
-_MARKER = re.compile(r"[\[【](?:\^([\w-]+)|(\d{1,4}(?:\s?[,;–-]\s?\d{1,4})*))(?:†[^】]*)?[\]】]")
+_MARKER = re.compile(r"\[(?:\^([\w-]+)|(\d{1,4}(?:\s?[,;–-]\s?\d{1,4})*))\]")
 _URL = re.compile(r"https?://(?:[^\s<>()，。；）]|\([^\s()]*\))*(?:[^\s<>().,;:!?'\"\]，。；）]|\([^\s()]*\))")
-# Stands in a sentence for the citation with this number.
+# Private-use characters mark a sentence up: a slot stands for a citation, and a label is the text of a link.
 _SLOT = re.compile("\ue000(\\d+)\ue001")
-_SENTENCE = re.compile(rf".+?(?:[.?!](?=[\s\ue000(]|$)(?!\s+[a-z])|[。？！]|$)(?:[\s(,;]*{_SLOT.pattern}\)?)*")
+_LABEL = re.compile("\ue002([^\ue003]*)\ue003")
+_ASIDE = re.compile(rf"\s?[(（](?:[\s,;]*(?:{_LABEL.pattern})?{_SLOT.pattern})+[)）]")
+_SENTENCE_END = re.compile(rf"(?:[.?!](?=[\s\ue000]|$)|[。？！])(?:[\s,;]*{_SLOT.pattern})*+(?!\s+[a-z])")
 
 
 def cited_links(text: str) -> list[Record]:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    body, numbered, listed = _split(parser, text.replace("\ue000", ""))
+    body, entries = split_report(re.sub("[\ue000-\ue003]", "", text))
     by_source: dict[str, Record] = {}
 
     def known(record: Record) -> Record:
@@ -35,64 +34,54 @@ def cited_links(text: str) -> list[Record]:
         first.title = first.title or record.title
         return first
 
-    numbered = {label: known(record) for label, record in numbered.items()}
-    for record in listed:
-        known(record)
-    for token in parser.parse(body):
+    numbered: dict[str, Record] = {}
+    for line, label, entry in entries:
+        numbered.setdefault(label, known(_reference(parser, entry, line)))
+    # `[text][1]` is a link to reference 1.
+    body = re.sub(
+        r"\[([^\[\]]*[^\d\[\]])\](?=\[\d{1,4}\])", lambda found: found[0] if found[1][0] == "^" else found[1], body
+    )
+    inline = (token for token in parser.parse(body) if token.type == "inline")
+    # The cells of a table's row begin on one line, and are read together.
+    for line, tokens in groupby(inline, lambda token: (token.map or [0])[0] + 1):
         cited: list[Record] = []
-        marked = _marked(token, numbered, cited)
-        for sentence in _SENTENCE.finditer(marked if cited else ""):
-            said = one_line(
-                re.sub(r"\(\s*[,;]*\s*\)|\s+(?=[.,;](?:\s|$))", "", _SLOT.sub("", sentence[0]).replace(" ()", ""))
-            )
-            for slot in _SLOT.findall(sentence[0]):
+        marked = " | ".join(_marked(token, line, numbered, cited) for token in tokens)
+        for sentence in _sentences(marked) if cited else ():
+            said = one_line(re.sub(r"\s+(?=[.,;](?:\s|$))", "", _SLOT.sub("", sentence))).strip("| ")
+            for slot in _SLOT.findall(sentence):
                 record = known(cited[int(slot)])
                 if said and said not in record.note:
                     record.note += f"Cited for: {said}\n"
     return sorted(by_source.values(), key=lambda record: record.line)
 
 
-def _split(parser: MarkdownIt, text: str) -> tuple[str, dict[str, Record], list[Record]]:
-    """The report without its list of references; the numbered references; and the unnumbered ones."""
-    lines, numbered, listed, in_list, in_code = text.split("\n"), {}, [], False, False
-    for index, line in enumerate(lines):
-        in_code ^= line.lstrip().startswith("```")
-        if _LIST_HEADING.fullmatch(line[:80]) or line.startswith("#"):
-            in_list = bool(_LIST_HEADING.fullmatch(line[:80]))
-        found = None if in_code else _DEFINITION.fullmatch(line) or (_LIST_ENTRY.fullmatch(line) if in_list else None)
-        if found:
-            *labels, entry = found.groups()
-            for following in range(index + 1, len(lines)):
-                if not re.match(r"\s+\S|https?://", lines[following]) or _LIST_ENTRY.fullmatch(lines[following]):
-                    break
-                entry, lines[following] = f"{entry} {lines[following].strip()}", ""
-            record, lines[index] = _reference(parser, entry, index + 1), ""
-            label = next(filter(None, labels), "")
-            if label and label not in numbered:
-                numbered[label] = record
-            else:
-                listed.append(record)
-    # `[text][1]` still has to be read as a link.
-    links = (f"[ref-{label}]: <{record.url}>" for label, record in numbered.items() if record.url)
-    body = re.sub(
-        r"(?<=[^\d\]]\])\[(\d{1,4})\]",
-        lambda found: f"[ref-{found[1]}]" if found[1] in numbered else found[0],
-        "\n".join(lines),
-    )
-    return "\n\n".join([body, *links]), numbered, listed
+def _sentences(marked: str) -> Iterator[str]:
+    """A citation after a full stop belongs to the sentence before it."""
+    text = _ASIDE.sub(lambda aside: "".join(slot[0] for slot in _SLOT.finditer(aside[0])), marked)
+    text, start = _LABEL.sub(r"\1", text), 0
+    for end in _SENTENCE_END.finditer(text):
+        word = re.split(r"\W", text[max(end.start() - 9, 0) : end.start()])[-1]
+        is_abbreviation = end[0] == "." and (word.lower() in ABBREVIATIONS or (len(word) == 1 and word.isalpha()))
+        if not is_abbreviation and not text[end.end() :].startswith(" |"):
+            yield text[start : end.end()]
+            start = end.end()
+    yield text[start:]
 
 
 def _reference(parser: MarkdownIt, entry: str, line: int) -> Record:
     links: list[Record] = []
-    text = _SLOT.sub("", _marked(parser.parseInline(entry)[0], None, links))
-    doi = re.search(addresses.DOI, text)
-    title = next((link.title for link in links if link.title), "") or text.strip(' .,:;-–—·"()')
-    return Record(line, title=title, url=links[0].url if links else "", doi=doi[0] if doi else "")
+    text = _LABEL.sub(r"\1", _SLOT.sub("", _marked(parser.parseInline(entry)[0], line, None, links)))
+    doi, arxiv, pmid = (
+        next(iter(re.findall(pattern, text, re.IGNORECASE)), "")
+        for pattern in (addresses.DOI, rf"arxiv:\s?{addresses.ARXIV_ID}", r"pmid:\s?(\d+)")
+    )
+    described = re.sub(r"(?i)\(\s*\)|\b(?:url|link|available at):\s*$", "", text).strip(' .,:;-–—·|"')
+    title = next((link.title for link in links if link.title), described)
+    return Record(line, title=title, url=links[0].url if links else "", doi=doi, arxiv=arxiv, pmid=pmid)
 
 
-def _marked(token: Token, numbered: dict[str, Record] | None, cited: list[Record]) -> str:
+def _marked(token: Token, line: int, numbered: dict[str, Record] | None, cited: list[Record]) -> str:
     """The text of a paragraph, with a slot wherever it cites something."""
-    line = token.map[0] + 1 if token.map else 1
 
     def slot(record: Record) -> str:
         cited.append(record)
@@ -112,10 +101,10 @@ def _marked(token: Token, numbered: dict[str, Record] | None, cited: list[Record
             opened = len(text), str(child.attrs["href"])
         elif child.type == "link_close":
             (start, url), opened = opened, (0, "")
-            label = text[start:]
             if addresses.is_web(url) or addresses.identifier(url):
-                is_words = not re.fullmatch(r"[\[\]^\d\s]*|\S+\.\S+|(?i:source|link|here)", label)
-                text = text[:start] + label * is_words + slot(Record(line, title=label * is_words, url=url))
+                is_words = not re.fullmatch(r"[\[\]^\d\s]*|\S+\.\S+|(?i:source|link|here)", text[start:])
+                title = text[start:] * is_words
+                text = f"{text[:start]}\ue002{title}\ue003{slot(Record(line, title=title, url=url))}"
         elif child.type == "text" and not opened[1]:
             text += _MARKER.sub(markers, _URL.sub(lambda found: slot(Record(line, url=found[0])), child.content))
         elif child.type != "image":

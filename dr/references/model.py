@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from dr import addresses, limits, values
 from dr.identity import source_key
@@ -85,3 +86,9 @@ def _date(given: str) -> str:
     ):
         return "-".join(part.zfill(2) for part in found.groups() if part)
     return values.publication_date(given) if given else ""
+
+
+def first(entry: dict[str, Any], *names: str) -> str:
+    """The first of these fields that has a value, as text."""
+    value = next((entry[name] for name in names if entry.get(name)), "")
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value)

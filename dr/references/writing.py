@@ -16,6 +16,10 @@ _LATEX = {
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
 }
+# BibTeX would take such a name apart as a person's.
+_ORGANISATION = re.compile(
+    r"(?i)\b(?:and|for|of|organi[sz]ation|agency|institute|university|association|committee|council|group|team|inc)\b"
+)
 
 
 def _details(source: Evidence) -> dict[str, str]:
@@ -47,7 +51,7 @@ def bibtex(sources: list[Evidence]) -> str:
     for source in sources:
         details = _details(source)
         names = (
-            f"{{{latex(name)}}}" if name.count(",") > 1 or " and " in name.lower() else latex(name)
+            f"{{{latex(name)}}}" if name.count(",") > 1 or _ORGANISATION.search(name) else latex(name)
             for name in _authors(source)
         )
         fields = {

@@ -84,7 +84,15 @@ def _conclusions(diff: "Diff", style: _Style, most: int | None) -> Iterator[str]
         return
     coverage = style.strong.format(f"Coverage {percent(diff.coverage.before)} → {percent(diff.coverage.after)}")
     tally = f"{len(diff.added)} added, {len(diff.changed)} changed, {len(diff.removed)} deleted"
-    yield " · ".join([*["New study"] * diff.is_new_study, coverage, *["done"] * diff.done, tally])
+    yield " · ".join(
+        [
+            *["New study"] * diff.is_new_study,
+            *["Study deleted"] * diff.is_deleted_study,
+            coverage,
+            *["done"] * diff.done,
+            tally,
+        ]
+    )
     shifts = [
         f"{style.strong.format(label + ':')} {style.code(shift.id)} {said(shift.question)} "
         f"({out_of(shift.have, shift.target)})"
@@ -92,8 +100,7 @@ def _conclusions(diff: "Diff", style: _Style, most: int | None) -> Iterator[str]
         for shift in diff.subquestions
         if shift.change == change
     ]
-    prose = [f"Findings edited: {style.code(f'findings/{name}.md')}" for name in diff.edited_prose]
-    yield from listed("", shifts + prose)
+    yield from listed("", shifts + [said(change) for change in diff.other_changes])
     lost = [f"{style.code(f'{found.file}:{found.line}')} {said(found.message)}" for found in diff.unsupported_prose]
     yield from listed("Prose that lost its support", lost)
     yield from listed(

@@ -12,7 +12,6 @@ from dr.store.repository import Repository, find_repository
 from dr.text import count, one_line, some, visible
 
 _MOST_PATHS_NAMED = 200
-_LATER = "The files are saved; the next dr command that writes will commit them, as will `dr commit`."
 
 
 class Outcome(NamedTuple):
@@ -49,13 +48,13 @@ def commit(
         import shutil
 
         remedy = "Run `git init` in a folder of the study's own." if shutil.which("git") else "Install git."
-        return Outcome(error=f"Not committed: the study is in no git repository. {remedy} {_LATER}")
+        return Outcome(error=f"Not committed: the study is in no git repository. {remedy}")
     if operation := repository.operation_under_way():
-        return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first. {_LATER}")
+        return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first.")
     try:
         changed, ignored = _survey(location, repository, also, private_sources)
         if location.plan in ignored:
-            return Outcome(error=f"Not committed: git ignores the study. Remove it from .gitignore. {_LATER}")
+            return Outcome(error="Not committed: git ignores the study. Remove it from .gitignore.")
         warning = f"git ignores {some(ignored, 3)}, so commits lack part of the study." if ignored else None
         if not changed:
             return Outcome(warning=warning)
@@ -64,9 +63,9 @@ def commit(
             message += "\n".join(f"- {one_line(visible(path))}" for path in others[:50])
         return Outcome(_commit(repository, list(changed.values()), message), warning=warning)
     except git.GitError as error:
-        return Outcome(error=f"Not committed: {_explain(error.output)} {_LATER}")
+        return Outcome(error=f"Not committed: {_explain(error.output)}")
     except OSError as error:
-        return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}). {_LATER}")
+        return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}).")
 
 
 def _survey(

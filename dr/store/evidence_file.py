@@ -13,8 +13,8 @@ from dr.problems import Problem, problem
 from dr.store import layout, markdown_file
 from dr.text import sha256, slug
 
-# As in Markdown, a block quote runs on to the next blank line.
-_BLOCK_QUOTE = re.compile(r"^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
+# As in Markdown, a block quote runs on to the next blank line, and a code fence hides one.
+_BLOCK_QUOTE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
 
 
 def render(item: Item) -> str:
@@ -45,7 +45,7 @@ def parse(path: str, text: str) -> tuple[Item, int, list[Problem]]:
     excerpt, note, offset = _split_body(file.body)
     excerpt_line += file.body.count("\n", 0, offset)
     for key in list(entry):
-        if values.key_name(key) == "excerpt" and not values.is_blank(entry[key]) and not _BLOCK_QUOTE.search(file.body):
+        if values.key_name(key) == "excerpt" and not values.is_blank(entry[key]) and not _first_quote(file.body):
             excerpt, note, excerpt_line = "", file.body.strip(), file.lines[key]
     if excerpt:
         entry["excerpt " if "excerpt" in entry else "excerpt"] = excerpt
@@ -80,8 +80,12 @@ def _agrees(stated: str, folder: str) -> bool:
     return True
 
 
+def _first_quote(body: str) -> re.Match[str] | None:
+    return next((found for found in _BLOCK_QUOTE.finditer(body) if not found[1]), None)
+
+
 def _split_body(body: str) -> tuple[str, str, int]:
-    found = _BLOCK_QUOTE.search(body)
+    found = _first_quote(body)
     if not found:
         return body.strip(), "", len(body) - len(body.lstrip())
     excerpt = re.sub(r"(?m)^ {0,3}> ?", "", found[0]).strip()

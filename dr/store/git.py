@@ -12,7 +12,9 @@ from dr.errors import InputError
 from dr.store.repository import Repository
 
 # A hook inherits these, and they would aim every command at the hook's own repository.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
+_INHERITED = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"]
+# And these would change what our paths mean.
+_INHERITED += [f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
 RUNNING = "DR_RUNNING_GIT"
 
 

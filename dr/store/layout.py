@@ -109,7 +109,7 @@ def study_in(folder: Path) -> Location | None:
     if os.path.lexists(folder / PLAN):
         return Location.of_plan(folder / PLAN)
     beside = folder.parent / (folder.name + ".json")
-    return Location.of_plan(beside) if folder.name and _looks_like_plan(_head(beside)) else None
+    return Location.of_plan(beside) if folder.name and beside.is_file() and _is_plan(beside) else None
 
 
 def _head(path: Path) -> bytes:
@@ -122,19 +122,26 @@ def _head(path: Path) -> bytes:
         return b""
 
 
-def _looks_like_plan(head: bytes) -> bool:
-    return (
-        bool(re.search(rb'"subquestions"\s*:\s*\[', head))
-        and b'"question"' in head
-        and b'"overall_coverage"' not in head
-    )
+def _has_records(folder: Path) -> bool:
+    return any(folder.glob("evidence/sq-*/*.md")) or any(folder.glob("rounds/[0-9][0-9][0-9]-*.md"))
+
+
+def _is_plan(path: Path) -> bool:
+    """A plan too broken to tell is known by the evidence beside it."""
+    head = _head(path)
+    if path.name == PLAN:
+        return b'"question"' in head or b'"subquestions"' in head or not head.strip() or _has_records(path.parent)
+    root = path.with_suffix("")
+    has_keys = b'"target_sources"' in head and bool(re.search(rb'"subquestions"\s*:\s*\[', head))
+    return not (root / PLAN).exists() and (has_keys or _has_records(root))
 
 
 def locate(given: StudyPath) -> Location:
     """The study at a plan file or folder, or else the one that holds the working folder."""
     if given is not None:
         path = Path(given).absolute()
-        found = Location.of_plan(path) if path.is_file() else study_in(Path(os.path.abspath(path)))
+        is_plan = path.is_file() or (path.name == PLAN and (path.is_symlink() or _has_records(path.parent)))
+        found = Location.of_plan(path) if is_plan else study_in(Path(os.path.abspath(path)))
         if found is None:
             raise InputError(f"There is no study at {given}. Give a plan file or its folder, or start with `dr plan`.")
         return found
@@ -148,22 +155,22 @@ def locate(given: StudyPath) -> Location:
 
 
 def studies_under(top: Path) -> list[Location]:
+    """Broken studies too, and those that have lost their plan, so that a check of them all cannot pass in silence."""
     found: list[Location] = []
     for folder, children, names in os.walk(top):
-        plans = [Path(folder, name) for name in sorted(names) if name.endswith(".json") and name[0] != "."]
-        here = [plan for plan in plans if _is_study(plan, children)]
-        found += map(Location.of_plan, here)
-        skipped = {"node_modules", *(FOLDERS if any(plan.name == PLAN for plan in here) else ())}
-        children[:] = sorted(name for name in children if name not in skipped and name[0] != ".")
-        if "pyvenv.cfg" in names:
-            children.clear()
+        here = Path(folder)
+        is_known = any(location.root == here for location in found)
+        if _is_plan(here / PLAN) if PLAN in names else not is_known and "rounds" in children and _has_records(here):
+            found.append(Location.of_plan(here / PLAN))
+        in_study = any(here.is_relative_to(location.root) for location in found)
+        for plan in (
+            here / name for name in sorted(names) if name.endswith(".json") and name[0] != "." and name != PLAN
+        ):
+            # Inside another study, a single-file plan is an export.
+            if _is_plan(plan) and (not in_study or plan.stem in children or b'"format"' in _head(plan)[:200]):
+                found.append(Location.of_plan(plan))
+        skipped = {"node_modules", *(FOLDERS if any(location.root == here for location in found) else ())}
+        children[:] = (
+            [] if "pyvenv.cfg" in names else sorted(name for name in children if name not in skipped and name[0] != ".")
+        )
     return found
-
-
-def _is_study(plan: Path, beside: list[str]) -> bool:
-    head = _head(plan)
-    if plan.name == PLAN:
-        return "evidence" in beside or "rounds" in beside or b'"subquestions"' in head
-    # Under another name, a single-file plan with no folder may be only an export.
-    has_folder = plan.stem in beside and not (plan.with_suffix("") / PLAN).exists()
-    return _looks_like_plan(head) and (has_folder or b'"format"' in head[:200])

@@ -27,6 +27,8 @@ class PlanFile:
         if len(found) != 1 or not isinstance(found[0], dict):
             raise Unreadable("A plan is one JSON object.", "Restore it from git, or make a new one with `dr plan`.")
         self.document = self._known_keys(found[0], (*_TOP_KEYS, "meta", "method_note", "migrated_sources"))
+        # The single-file skill checked nothing, and its hosts add keys of their own, even `format`.
+        self._is_lenient = not re.match(r"\s*\d", str(self.document.get("format")))
         version = self._read(self.document, "format", lambda value: values.whole_number(value, 1, 10**8), 0)
         if version > FORMAT:
             message = f"The study is in format {version}, and this release of dr reads format {FORMAT}."
@@ -76,14 +78,11 @@ class PlanFile:
                 raise Unreadable(f"Two sub-questions have the id {id}.", "Give each its own.", line, "id-collision")
             target = self._read(entry, "target_sources", lambda n: values.whole_number(n, 1, 10**6), default_target)
             found[id] = Subquestion(id, one_line(self._read(entry, "question", values.text, "")), target)
-            entries[index] = {"id": id} | entry | {"id": id}
+            entries[index] = {"id": id} | entry | {"id": id} | ({"original_id": given_id} if given_id != id else {})
         return tuple(found.values())
 
     def _policy(self) -> Policy:
-        given = self.document.get("policy") or {}
-        if not isinstance(given, dict):
-            raise Unreadable("`policy` is not an object.", 'Write it as {"min_relevance": 0.4}.', self._line("policy"))
-        given = self._known_keys(given, Policy.__struct_fields__)
+        given = self._known_keys(self._read(self.document, "policy", _policy_fields, {}), Policy.__struct_fields__)
         policy = Policy(
             self._read(given, "min_relevance", values.share, Policy().min_relevance),
             self._read(given, "require_verified", values.truth, False),
@@ -115,7 +114,12 @@ class PlanFile:
         try:
             return default if values.is_blank(value) else reader(value)
         except ValueError as error:
-            raise Unreadable(f"`{key}`:", str(error), self._line(key, value), "invalid-value") from None
+            if not self._is_lenient or key in ("question", *Policy.__struct_fields__):
+                raise Unreadable(f"`{key}`:", str(error), self._line(key, value), "invalid-value") from None
+            fields[f"original_{key}"] = fields.pop(key)
+            message = f"`{key}` is kept as `original_{key}` and has no effect."
+            self.problems.append(problem("legacy-value", self.path, message, str(error), self._line(key, value)))
+            return default
 
     def _line(self, key: str, value: Any = None) -> int:
         written = "" if value is None or isinstance(value, dict | list) else json.dumps(value, ensure_ascii=False)
@@ -123,6 +127,12 @@ class PlanFile:
             if found := re.search(rf'"{re.escape(key)}"\s*:\s*{ending}', self.text, re.IGNORECASE):
                 return line_at(self.text, found.start())
         return 1
+
+
+def _policy_fields(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError('It is not an object. Write it as {"min_relevance": 0.4}.')
+    return value
 
 
 def _language(value: Any) -> str:
@@ -150,4 +160,5 @@ def with_done(data: bytes, done: bool) -> bytes:
             return data if value is done else (text[:start] + word + text[end:]).encode()
         position = skip_space(text, end)
         position = skip_space(text, position + (text[position] == ","))
-    return f'{text[:first_key]}"done": {word},{text[opening:first_key]}{text[first_key:]}'.encode()
+    # Left out until it is true, or a branch that finishes the study would conflict with one that does not.
+    return f'{text[:first_key]}"done": true,{text[opening:first_key]}{text[first_key:]}'.encode() if done else data

@@ -56,7 +56,9 @@ class Reader:
 
     def _read_plan(self) -> Plan:
         try:
-            data = self.tree.read(self.plan_path, limits.PLAN_BYTES) or b""
+            data = self.tree.read(self.plan_path, limits.PLAN_BYTES)
+            if data is None:
+                raise Unreadable("The study's plan is missing.", "Restore it from git, or delete the study's folders.")
             file, self.digests[self.plan_path] = PlanFile(self.plan_path, data), digest(data)
         except Unreadable as error:
             self._problems.append(unreadable(self.plan_path, error))

@@ -1,15 +1,16 @@
 """A study as it was at a commit, read without checking anything out."""
 
-import os
+import re
 from typing import NamedTuple
 
 from dr import limits
 from dr.errors import InputError
 from dr.store import git
-from dr.store.layout import FOLDERS, Location
+from dr.store.layout import FOLDERS, PLAN, Location
 from dr.store.repository import Repository
 from dr.store.trees import Listing, refuse_link
 
+_LOG = ("log", "-z", "--no-show-signature", "--encoding=UTF-8")
 _DEEPEN = "This clone is shallow. Run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`."
 
 
@@ -19,14 +20,14 @@ def is_shallow(repository: Repository) -> bool:
 
 def resolve(repository: Repository, revision: str) -> str:
     """The commit that a user's argument names. From here on only its id is passed to git."""
-    if revision and not revision.startswith("-") and revision.isprintable():
+    if revision and not revision.startswith("-") and revision.isprintable() and ".." not in revision:
         try:
             found = git.run(repository.top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
             return git.run(repository.top, "rev-parse", "--verify", "--quiet", found.lstrip("^") + "^{commit}")
         except git.GitError as error:
             if "exited with status" not in error.output and "expected commit" not in error.output:
                 raise
-    remedy = _DEEPEN if is_shallow(repository) else "Give a branch, a tag or a commit; `git fetch` if it is remote."
+    remedy = _DEEPEN if is_shallow(repository) else "Give one branch, tag or commit; `git fetch` if it is remote."
     raise InputError(f"{revision!r} names no commit in this repository. {remedy}")
 
 
@@ -40,7 +41,7 @@ def merge_base(repository: Repository, base: str, head: str) -> str:
 
 class Revision:
     def __init__(self, repository: Repository, location: Location, commit: str) -> None:
-        self._repository = repository
+        self._repository, self.location = repository, location
         self._blobs: git.Blobs | None = None
         self._files: dict[str, tuple[str, str, int]] = {}
         root, plan = repository.relative(location.root), repository.relative(location.plan_file)
@@ -52,8 +53,9 @@ class Revision:
             if kind == "blob":
                 self._files[location.plan if path == plan else path.removeprefix(prefix)] = (mode, object_id, int(size))
 
-    def has(self, path: str) -> bool:
-        return path in self._files
+    @property
+    def exists(self) -> bool:
+        return self.location.plan in self._files
 
     def listing(self) -> Listing:
         listing = Listing({}, [])
@@ -82,24 +84,56 @@ class Commit(NamedTuple):
     author: str
     date: str
     subject: str
-    # Each changed path, relative to the study, with git's letter for the change.
-    changes: dict[str, str]
+    # Relative to the study.
+    paths: list[str]
 
 
-def history(repository: Repository, location: Location, paths: list[str]) -> list[Commit]:
-    """The commits that touched these files or folders of the study, oldest first."""
+def history(repository: Repository, location: Location, folder: str) -> list[Commit]:
+    """The commits that touched one of the study's folders, oldest first, under every name that the study has had."""
     if not git.succeeds(repository.top, "rev-parse", "--verify", "--quiet", "HEAD"):
         return []
-    specs = [git.literal(repository.relative(location.path(path))) for path in paths]
-    options = ["-z", "--reverse", "--no-renames", "--no-show-signature", "--name-status", "--root"]
-    fields = iter(
-        git.run(repository.top, "log", *options, "--format=/%H%x00%aN%x00%aI%x00%s", "--", *specs).split("\0")
-    )
+    prefixes = [repository.relative(place.path(folder)) for place in (location, *former_places(repository, location))]
+    options = ["--reverse", "--no-renames", "--name-status", "--root", "--format=/%H%x00%aN%x00%aI%x00%s"]
+    fields = iter(git.run(repository.top, *_LOG, *options, "--", *map(git.literal, prefixes)).split("\0"))
     commits: list[Commit] = []
     for field in fields:
         if field.startswith("/"):
-            commits.append(Commit(field[1:], next(fields), next(fields), next(fields), {}))
+            commits.append(Commit(field[1:], next(fields), next(fields), next(fields), []))
         elif field.strip():
-            path = os.path.relpath(repository.top / next(fields), location.root).replace(os.sep, "/")
-            commits[-1].changes[path] = field.strip()
+            path = next(fields)
+            commits[-1].paths.extend(folder + path[len(old) :] for old in prefixes if path.startswith(old + "/"))
     return commits
+
+
+def former_places(repository: Repository, location: Location, tip: str = "HEAD") -> list[Location]:
+    """Where the study was before each move of its plan file, the latest first."""
+    plan = git.literal(repository.relative(location.plan_file))
+    fields = iter(git.fields(git.run(repository.top, *_LOG, "--follow", "--name-status", "--format=", tip, "--", plan)))
+    places = []
+    for status in fields:
+        path = next(fields)
+        # A plan that was copied, or that only resembles another, is a new study.
+        if status.strip()[0] in "AC":
+            break
+        if status.strip()[0] == "R":
+            places.append(Location.of_plan(repository.top / path))
+            next(fields)
+    return places
+
+
+def study_at(repository: Repository, location: Location, commit: str, tip: str = "HEAD") -> Revision | None:
+    """The study at a commit, following it back if it has been moved since."""
+    tree = Revision(repository, location, commit)
+    earlier = (
+        Revision(repository, place, commit)
+        for place in ([] if tree.exists else former_places(repository, location, tip))
+    )
+    return tree if tree.exists else next((found for found in earlier if found.exists), None)
+
+
+def studies_at(repository: Repository, commit: str) -> list[Location]:
+    """Each study that has evidence or rounds at a commit."""
+    paths = set(git.fields(git.run(repository.top, "ls-tree", "-r", "-z", "--name-only", commit)))
+    roots = {found[1] for path in paths if (found := re.fullmatch(r"(|.*/)(?:evidence/[^/]+|rounds)/[^/]+\.md", path))}
+    plans = (plan for root in sorted(roots) for plan in (root + PLAN, root[:-1] + ".json") if plan in paths)
+    return [Location.of_plan(repository.top / plan) for plan in plans if not plan.rpartition("/")[2].startswith(".")]

@@ -58,6 +58,73 @@ def test_callouts(study, in_plan, old, new, code):
     assert [callout.code for callout in dr.diff(study, "HEAD").callouts] == [code]
 
 
+def test_renaming_or_copying_a_file_hides_nothing(study):
+    weak, other = study.record(sourced(relevance=0.2), item("b", "sq-002")).ids
+    study.git("mv", study.file(weak), "evidence/sq-001/fresh.md")
+    study.replace(study.file("fresh"), "0.2", "0.9")
+    study.write("evidence/sq-003/copy.md", study.file(other).read_text().replace("sq-002", "sq-003"))
+    assert [(callout.id, callout.code) for callout in dr.diff(study, "HEAD").callouts] == [
+        ("fresh", "relevance-raised"),
+        ("copy", "reused"),
+    ]
+
+
+def test_changes_that_are_no_evidence_are_still_changes(study):
+    study.set_plan(method_note="All peer reviewed")
+    dr.edit_subquestion(study, "sq-003", target=4)
+    assert len(dr.diff(study, "HEAD~1").other_changes) == 2
+
+
+@pytest.fixture
+def two_studies(tmp_path):
+    git(tmp_path, "init")
+    for name in ("one", "two"):
+        dr.plan(f"Question {name}?", out=name)
+        dr.record(name, [item(name)])
+    git(tmp_path, "checkout", "-b", "work")
+    return Study(tmp_path)
+
+
+def test_a_study_that_loses_its_plan_or_is_deleted_does_not_pass_unseen(two_studies):
+    two_studies.git("rm", "one/plan.json")
+    assert "one/plan.json:1: error" in run("check", "--all", status=1).stdout
+    two_studies.git("rm", "-r", "one")
+    two_studies.git("commit", "-m", "Delete")
+    for head in ([], ["work"]):
+        assert (
+            "Study deleted · Coverage 5% → 0% · 0 added, 0 changed, 1 deleted"
+            in run("diff", "--all", "main", *head).stdout
+        )
+
+
+def test_all_finds_broken_and_single_file_plans_but_not_exports(two_studies):
+    dr.plan("Named?", out="named.json")
+    dr.record("named.json", [item()])
+    two_studies.write("named.json", "{")
+    two_studies.write("config.json", "{}")
+    for out in ("single.json", "one/exported.json"):
+        dr.export("one", "plan", out=out)
+    assert [path.relative_to(two_studies.root).as_posix() for path in dr.find_studies()] == [
+        "named.json",
+        "single.json",
+        "one/plan.json",
+        "two/plan.json",
+    ]
+
+
+def test_a_moved_study_keeps_its_history(two_studies):
+    report, first = dr.render("one").content, dr.log("one").rounds[0].commit
+    two_studies.git("mv", "one", "new 研究")
+    two_studies.replace(next(two_studies.root.glob("new*/evidence/*/*")), "0.8", "0.9")
+    two_studies.git("commit", "-am", "Move")
+    assert [[callout.code for callout in result.callouts] for result in dr.diff_all(None, "main")] == [
+        ["relevance-raised"],
+        [],
+    ]
+    assert dr.log("new 研究").rounds[0].commit == dr.trace("new 研究", 1).items[0].commits[0].commit == first
+    assert dr.render("new 研究", at="main").content == report
+
+
 def test_a_deleted_item_is_shown_from_the_base(study):
     id = study.add(sourced())
     study.git("rm", "-r", "evidence", "sources")

@@ -73,7 +73,7 @@ def test_all_problems_come_at_once(study, cited):
     study.set_plan(depth="exhaustive")
     assert study.codes() == sorted(
         "address-invalid conflict-marker contradicts-unknown file-source-missing folder-mismatch id-collision "
-        "invalid-value orphan-evidence orphan-findings orphan-snapshot placeholder-url quote-after-negation stray-file "
+        "invalid-value orphan-evidence orphan-findings orphan-snapshot placeholder-url quote-context stray-file "
         "subquestion-count symlink unknown-key unreadable-file".split()
     )
     assert ("invalid-value", "evidence/sq-001/rated.md", 3) in problems(study)
@@ -99,6 +99,9 @@ def test_warnings_fail_only_when_strict(study):
     [
         ("It works [@nobody].", "citation-unknown"),
         ("It works [@ID, p. 4].", "citation-unknown"),
+        ("It works [see @ID].", "citation-unknown"),
+        ("| a | b |\n|---|---|\n| `x|y` | [@ID] |", "prose-malformed"),
+        (">" * 40 + " Hidden [@ID].", "prose-malformed"),
         ("It works [@weak].", "citation-not-counting"),
         ("It works[^1] [@ID].", "manual-footnote"),
         ("It works [@ID].\n[^1]: https://a.org", "manual-footnote"),
@@ -120,6 +123,9 @@ def test_prose_errors_stop_compile(study, cited, prose, code):
         ("It works [@ID].\n\nIt is also cheap.", ["paragraph-uncited"]),
         ("It stayed above 3.5 [@ID].", ["figure-unsupported"]),
         ("| a | b |\n|---|---|\n| 99 | [@ID] |", ["figure-unsupported"]),
+        ("It gained 2.0% [@ID].", ["figure-unsupported"]),
+        ("It cost 15 million, or forty percent [@ID].", ["figure-unsupported"]),
+        ("It's 'never once failed' [@ID].", ["quotation-unsupported"]),
         ("It “never once failed” [@ID].", ["quotation-unsupported"]),
         ("> It never failed [@ID]", ["quotation-unsupported"]),
         ("It works [@ID], says [a blog](https://blog.org/x).", ["link-unrecorded"]),
@@ -128,6 +134,12 @@ def test_prose_errors_stop_compile(study, cited, prose, code):
 def test_prose_warnings(study, cited, prose, codes):
     study.write("findings/sq-001.md", prose.replace("ID", cited))
     assert study.codes() == codes
+
+
+def test_figures_are_compared_by_value(study):
+    id = study.add(item(excerpt="Twelve sites cost $4 million, and saved 15-20 per cent."))
+    study.write("findings/sq-001.md", f"At 12 sites in two towns, $4,000,000 bought a 15% to 20% saving [@{id}].")
+    assert study.codes() == []
 
 
 def test_ignored_counter_evidence_and_a_short_summary(study):

@@ -70,6 +70,8 @@ def test_every_shape_gives_the_same_item(study, shape):
         (CSV.replace('é"', "é").encode(), ":2: This is not valid CSV"),
         (CSV.replace("0.85", "4").encode(), r"entry 0 \(line 2\), relevance"),
         (YAML.replace("No", "Issue #12").encode(), ":3: YAML would drop"),
+        (YAML.replace("No", "!Kung people").encode(), ":3: YAML aliases, anchors and tags"),
+        (json.dumps([ENTRY | {"source_file": "x" * 5000}]).encode(), "entry 0, source_file: There is no file"),
         (b"- &a [x, x]\n- [*a, *a]", "aliases"),
         (b"[" * 100_000, "nested"),
         (b"a: " + b"[" * 100_000, "nest"),

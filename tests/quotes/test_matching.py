@@ -37,6 +37,12 @@ def test_labelled_cases_alone_and_inside_a_long_source(case):
         ),
         ("It is safe (see :pep:`489`) to load.", "It is safe (see PEP 489) to load."),
         ("Shared\n\n* open files\n* the process's memory\n", "Shared: open files, the process's memory"),
+        ("Set the snake\\_case option.", "Set the snake_case option."),
+        ("Prior work1,2 agrees with this.", "Prior work agrees with this."),
+        ("They said that it reduced deaths.", "[The drug] reduced deaths."),
+        ("In May the whole scheme paid for itself.", "[The scheme] paid for itself."),
+        ("The wards that used it saved time.", "The wards that used it [the rota]"),
+        ("The wards recieved help from us.", "The wards recieved [sic]"),
         ("Tom &amp; Ann said <em>yes</em> to it.", "Tom & Ann said yes to it."),
         ("Use :func:`~os.stat` to see it.", "Use os.stat to see it."),
         ("That made all the di\ufffderence to us.", "That made all the difference to us."),
@@ -64,6 +70,16 @@ def test_faithful(source, quote):
         ("It draws 40 mg at most.", "Mg at most"),
         ("It is written in C++ today.", "It is written in C"),
         ("The staff\nwho were trained stayed.", "The staff, who were trained stayed."),
+        ("Mortality in adults increased.", "Mortality in adults [decreased]."),
+        ("Few patients improved.", "[Most] patients improved."),
+        ("Das Mittel wirkt nicht.", "Das Mittel wirkt."),
+        ("価格は上昇していない。", "価格は上昇"),
+        ("価格は上昇せず、安定した。", "価格は上昇。"),
+        ("Es gibt keinerlei Belege dafür.", "Es gibt … Belege dafür."),
+        ("Elle ne peut guérir la maladie.", "Elle … peut guérir la maladie."),
+        ("The method is safe.", "The method is [far from] safe."),
+        ("It weighs 3½ kg.", "It weighs 3"),
+        ("Compute a*b*c here.", "Compute abc here."),
         ("We can't recommend it.", "We can"),
         ("The gap is 5' wide here.", 'The gap is 5" wide here.'),
         ("It held with p\n> 0.05 in both.", "It held with p 0.05 in both."),
@@ -86,6 +102,22 @@ def test_faithful(source, quote):
 )
 def test_doctored(source, quote):
     assert not accepts(source, quote)
+
+
+@pytest.mark.parametrize(
+    ("quote", "doubt"),
+    [
+        ("improve sleep", "just before"),
+        ("The drug works", "just after"),
+        ("It eases … deaths.", "across “but”"),
+        ("It eases pain", ""),
+    ],
+)
+def test_a_match_beside_a_negation_or_across_a_contrast_is_doubted(quote, doubt):
+    verdict = Source("It did not improve sleep. The drug works not at all. It eases pain but adds deaths.").verify(
+        quote
+    )
+    assert verdict.spans and doubt in verdict.remark and bool(doubt) == bool(verdict.remark)
 
 
 def test_seeded_mutations():

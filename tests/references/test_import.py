@@ -111,6 +111,26 @@ def test_a_markdown_report_gives_leads_with_the_sentences_that_cited_them(study)
     assert [entry.reason for entry in result.skipped] == ["The report cites [9], and lists no such reference."]
 
 
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Dr. Roe says they are cheap. ([One](https://one.org/a)) Gas is dirty. ([Two](https://two.org/b))",
+        "Dr. Roe says they are cheap.[1] Gas is dirty.[2]\n\nCitations:\n[1] One https://one.org/a [2] Two https://two.org/b",
+        "Dr. Roe says they are cheap【1】. Gas is dirty［2］.\n\n【1】One https://one.org/a\n［2］Two https://two.org/b",
+        "Dr. Roe says they are cheap.1 Gas is dirty.²\n\n#### Works cited\n\n1. One, https://one.org/a\n2. Two, https://two.org/b",
+        '<img src="https://logo.org/x.png"/>\n\nDr. Roe says they are cheap<sup>1</sup>. Gas is dirty \\[2\\].\n\n## References\n\n| # | Title | URL |\n|---|---|---|\n| 1 | One | https://one.org/a |\n| 2 | Two | https://two.org/b |',
+        "Dr. Roe says they are cheap [1]. Gas is dirty [2].\n\n## References\n### Papers\n1. **One**\n   - URL: https://one.org/a\n2. Two\nhttps://two.org/b",
+    ],
+    ids=["links after the stop", "one line", "full width", "bare numbers", "table", "nested list"],
+)
+def test_the_styles_of_chat_assistants(study, report):
+    assert dr.import_leads(study, report.encode(), "sq-001").skipped == []
+    assert [(lead["title"], lead["url"], lead["note"]) for lead in leads(study)] == [
+        ("One", "https://one.org/a", "Cited for: Dr. Roe says they are cheap."),
+        ("Two", "https://two.org/b", "Cited for: Gas is dirty."),
+    ]
+
+
 def test_a_file_with_no_references_is_refused(study):
     with pytest.raises(dr.InputError, match="No references"):
         dr.import_leads(study, b"Just words.", "sq-001")

@@ -86,6 +86,11 @@ def test_text_stays_text_and_no_file_is_read(study, format):
     assert all(letters(text) in letters(shown) for text in texts) and "target_sources" not in shown
 
 
+def test_prose_as_deep_as_the_limit_allows_can_be_set(study):
+    study.write("findings/sq-001.md", f"{'>' * 15} Deep.\n\n{'- ' * 7} Deeper.")
+    assert "Deeper." in pdf_text(dr.render(study, format="pdf").content)
+
+
 def test_chinese_needs_a_font_and_says_so(tmp_path, monkeypatch):
     dr.plan("热泵在寒冷地区是否有效？", out=".", commit=False)
     assert "执行摘要" in "".join(word_part(dr.render(format="docx").content, "document.xml").itertext())

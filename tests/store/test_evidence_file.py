@@ -76,6 +76,11 @@ def test_a_broken_file_is_named_with_its_line(study, text, message):
         dr.status(study)
 
 
+def test_a_block_quote_inside_a_code_fence_is_not_the_excerpt(study):
+    study.write("evidence/sq-001/x.md", "---\nurl: a.org\n---\n```\n> prompt\n```\n\n> Real.\n")
+    assert dr.evidence(study).items[0].excerpt == "Real."
+
+
 def test_a_rewrite_keeps_notes_comments_and_unknown_keys(study):
     text = "---\n# mine\nurl:   a.org\ncontent: [x,  y]\nReason: >\n  old\n  words\nself: 010\n---\n\n> Quote\n\nMy *note*.\n"
     study.write("evidence/sq-001/x.md", text)

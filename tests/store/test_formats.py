@@ -74,7 +74,7 @@ def test_a_single_file_plan_is_read_as_it_is_and_migrated_by_the_first_write(tmp
     exported = json.loads(dr.export(name, "plan").content)
     assert (exported["rounds"], "format" in exported) == (3, False)
     for original, back in zip(SINGLE_FILE["subquestions"], exported["subquestions"], strict=True):
-        assert original["sources"][0].items() <= back["sources"][0].items()
+        assert original["id"] == back["id"] and original["sources"][0].items() <= back["sources"][0].items()
 
     (tmp_path / "alone").mkdir()
     assert "evidence/ folder has none" in dr.status(shutil.copy(tmp_path / name, tmp_path / "alone")).warnings[0]
@@ -82,11 +82,16 @@ def test_a_single_file_plan_is_read_as_it_is_and_migrated_by_the_first_write(tmp
 
 def test_values_that_the_old_skill_never_checked_are_kept(tmp_path):
     sources = [SOURCE | {"relevance": "high", "fetched_at": "last week"}, "https://b.org", {"excerpt": "No address."}]
-    (tmp_path / "plan.json").write_text(json.dumps({"question": "Q?", "subquestions": [{"sources": sources}]}))
+    own = {"format": "markdown", "language": "fr", "policy": "strict"}
+    (tmp_path / "plan.json").write_text(
+        json.dumps({"question": "Q?", "subquestions": [{"sources": sources, "target_sources": 0}]} | own)
+    )
     assert {problem.code for problem in dr.check().problems} == {"legacy-value", "subquestion-count"}
     dr.record(None, [], commit=False)
     stored = b"".join(files_in(tmp_path / "evidence").values())
     assert all(word in stored for word in (b"high", b"last week", b"https://b.org", b"No address."))
+    plan = json.loads((tmp_path / "plan.json").read_bytes())
+    assert {key: plan[f"original_{key}"] for key in own} == own and dr.status().warnings == []
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,14 @@ def test_kinds_of_checkout(study, tmp_path, kind):
     assert dr.render(other, at="HEAD~1").content.decode() == report
 
 
+@pytest.mark.parametrize("variable", ["GIT_LITERAL_PATHSPECS", "GIT_ICASE_PATHSPECS"])
+def test_git_settings_do_not_change_what_dr_means(study, monkeypatch, variable):
+    monkeypatch.setenv(variable, "1")
+    study.git("config", "i18n.logOutputEncoding", "UTF-16")
+    commit = study.record(item()).commit
+    assert commit and dr.log(study).rounds[0].commit == commit and not dr.diff(study, "HEAD~1").is_new_study
+
+
 def test_an_ignored_study_is_saved_and_never_forced_into_git(tmp_path):
     git(tmp_path, "init")
     (tmp_path / ".gitignore").write_text("research/\n")

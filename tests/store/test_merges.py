@@ -48,6 +48,17 @@ def test_any_order_and_any_way_of_merging_gives_the_same_report(study):
     assert dr.status(study).evidence < len(list(study.root.glob("evidence/*/*")))
 
 
+def test_a_plan_with_no_done_key_merges_too(study):
+    study.replace("plan.json", '  "done": false,\n', "")
+    study.git("commit", "-am", "By hand")
+    study.git("checkout", "-b", "other")
+    study.record(*(item(subquestion=f"sq-00{number}") for number in (1, 2, 3)))
+    study.git("checkout", "main")
+    study.add(item("b"))
+    study.git("merge", "--no-edit", "other")
+    assert json.loads(study.git("show", "HEAD:plan.json"))["done"]
+
+
 def test_done_may_be_stale_after_a_merge_and_the_next_commit_mends_it(study):
     study.git("checkout", "-b", "other")
     study.record(item(subquestion="sq-001"), item(subquestion="sq-002"))

@@ -44,11 +44,12 @@ class SavedFields(TypedDict):
 class Editor:
     def __init__(self, opened: Opened, repository: Repository | None, commit: bool) -> None:
         self.location, self._repository, self._commit = opened.location, repository, commit
-        self.warnings = opened.warnings
+        self.warnings: list[str] = []
         self.changes: dict[str, bytes | None] = dict(opened.reader.migration)
         self.before = Opened(self.location, opened.tree, opened.cache) if self.changes else opened
         self._after: tuple[dict[str, bytes | None], Opened] = (dict(self.changes), self.before)
         if self.changes:
+            self.warnings += opened.warnings
             self.warnings.append(
                 f"The single-file plan is now a study in {self.location.root}: the folder, not the plan alone, holds "
                 "the evidence. `dr export --format plan` gives the single file back."
@@ -102,7 +103,10 @@ class Editor:
             done=assessment.done,
             commit=outcome.commit,
             commit_error=outcome.error and f"{outcome.error} The files are saved. {_AGAIN if also else _LATER}",
-            warnings=self.warnings + ([outcome.warning] if outcome.warning else []),
+            # Of the study's old problems, those that this change has not mended.
+            warnings=[line for line in self.before.warnings if line in after.warnings]
+            + self.warnings
+            + ([outcome.warning] if outcome.warning else []),
         )
 
 

@@ -160,7 +160,7 @@ def _is_optional(quote: Quote, at: int) -> bool:
 def _matches(quote: Quote, passage: Passage, at: int, position: int, is_first: bool) -> Iterator[tuple[int, int]]:
     wanted, found = quote.tokens[at], passage.tokens[position]
     before = passage.tokens[position - 1] if position else None
-    after_number = before is not None and before.kind == "number"
+    after_number = before is not None and before.kind == "number" and not passage.starts_block(position)
     if wanted.key == found.key:
         if wanted.kind != "mark" or not after_number or _same_unit_mark(quote, at, passage.text[found.start]):
             yield at + 1, position + 1

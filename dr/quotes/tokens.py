@@ -30,7 +30,7 @@ def _token_pattern(is_ascii: bool) -> re.Pattern[str]:
     return re.compile(
         rf"\s?(?:(?P<word>{letter}++(?:(?:'|_+){letter}++)*)"
         r"|(?P<number>(?:(?<![\w.)\]%])\.)?\d+(?:[.,:]\d+)*)"
-        r"|(?P<ellipsis>[\[(]\s?(?:\.\s?){3,6}[\])]|\.{3,}|\.(?:[ \u2009]\.){2,3})"
+        r"|(?P<ellipsis>[\[(]\s?(?:\.\s?){3,6}[\])]|\.{3,}|\.(?:\s\.){2,3})"
         rf"|(?P<raised>[{SUPERSCRIPTS}]+|\^-?\d+)"
         r"|(?P<dash>-+)"
         r"|(?P<mark>''|[\"'])"

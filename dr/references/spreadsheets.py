@@ -1,6 +1,5 @@
 """Reading the CSV of Zotero, Scopus, Embase and PubMed."""
 
-
 from dr.intake.tables import Row, read_table
 from dr.references.model import Record, first
 

@@ -41,7 +41,7 @@ def build(assessment: Assessment) -> Report:
         words("status.coverage", coverage=percent(assessment.coverage)),
         words("status.targets", covered=covered, subquestions=subquestions),
         words.count("independent", assessment.independent_sources),
-        *([f"{len(contested)} {words('state.contested')}"] if contested else []),
+        *([words("status.contested", n=len(contested))] if contested else []),
     ]
     sections = [Section(key, words(f"heading.{key}"), blocks) for key, blocks in parts.items()]
     references = citations.references(words)

@@ -9,6 +9,7 @@ from dr.analysis.coverage import Assessment, Topic
 from dr.document import Block, Composite, Inlines, Note, Table, plain_text
 from dr.model import Evidence
 from dr.report.wording import Wording
+from dr.text import is_unspaced
 
 
 class Card(Composite, gc=False):
@@ -79,5 +80,9 @@ def bar(share: float, width: int = 10) -> str:
 def column_widths(table: Table) -> list[float]:
     """Shares of the page's width, for formats that cannot fit columns to their content."""
     columns = zip(table.head, *table.rows[:50], strict=True)
-    lengths = [min(max(16, *(len(plain_text(cell)) for cell in column)), 50) for column in columns]
+    lengths = [min(max(16, *(_width(plain_text(cell)) for cell in column)), 50) for column in columns]
     return [length / sum(lengths) for length in lengths]
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(map(is_unspaced, text[:50]))

@@ -48,7 +48,13 @@ def _finding(topic: Topic, conflicts: list[Conflict], citations: Citations, word
             first, second = _gist(one, citations, words), _gist(other, citations, words)
             return words.inlines("summary.contested", question=question, one=first, other=second)
     item = next((item for item in topic.ranked if item.excerpt), topic.ranked[0])
-    return [*question, " ", *_gist(item, citations, words)]
+    line: list[Inline] = [*question, " ", *_gist(item, citations, words)]
+    sides = (
+        pair for conflict in conflicts for pair in ((conflict.one, conflict.other), (conflict.other, conflict.one))
+    )
+    if differing := [other[0] for own, other in sides if item in own]:
+        line += words.inlines("summary.differs", notes=citations.notes(differing[:3]))
+    return line
 
 
 def _gist(item: Evidence, citations: Citations, words: Wording) -> list[Inline]:

@@ -73,6 +73,7 @@ def test_contradicts_holds_only_while_both_count(study, by_address):
 def test_possible_conflicts(study, one, other, flagged):
     study.record(item("a", excerpt=one), item("b", excerpt=other))
     assert ("Possible conflict" in study.report()) == flagged
+    assert ("may disagree.[^2]" in section(study.report(), "Executive summary")) == flagged
     assert contested(study) == [False, False, False]
 
 

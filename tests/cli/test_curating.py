@@ -54,6 +54,13 @@ def test_snapshot_checks_the_quote(study):
     assert study.json("snapshot", id, "-", stdin=SOURCE)["quote"] == "verified" and study.have()[0] == 1
 
 
+def test_a_command_does_not_warn_of_the_problem_that_it_mends(study):
+    id = study.add(sourced())
+    next(study.root.glob("sources/*")).unlink()
+    assert "is missing" in study.record(commit=False).warnings[0]
+    assert dr.snapshot(study, id, SOURCE.encode()).warnings == []
+
+
 def test_the_writer_gets_ids_and_bad_prose_is_not_saved(study):
     one, other = study.record(item("a", stance="supports"), item("b", stance="refutes", relevance=0.5)).ids
     listing = study.run("evidence", "sq-1").stdout

@@ -43,6 +43,7 @@ def test_labelled_cases_alone_and_inside_a_long_source(case):
         ("In May the whole scheme paid for itself.", "[The scheme] paid for itself."),
         ("The wards that used it saved time.", "The wards that used it [the rota]"),
         ("The wards recieved help from us.", "The wards recieved [sic]"),
+        ("See table 2\n\nIn contrast, costs fell.", "in contrast, costs fell"),
         ("Tom &amp; Ann said <em>yes</em> to it.", "Tom & Ann said yes to it."),
         ("Use :func:`~os.stat` to see it.", "Use os.stat to see it."),
         ("That made all the di\ufffderence to us.", "That made all the difference to us."),

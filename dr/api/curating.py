@@ -51,7 +51,7 @@ def snapshot(study: StudyPath, id: str, file: str | os.PathLike[str] | bytes, *,
             details = {key: list(value) if key == "authors" else value for key, value in document.fill_in(twin).items()}
             editor.set_fields(twin.path, snapshot=document.name, **details)
         still_used = {other.snapshot for other in editor.after.study.evidence}
-        for replaced in {twin.snapshot for twin in item.files if twin.snapshot} - still_used:
+        for replaced in {twin.snapshot for twin in item.files} & editor.after.study.snapshots.keys() - still_used:
             editor.warnings.append(f"No item uses {layout.snapshot_path(replaced)} now; you may delete it.")
         judged = facts.with_verdict(item, "intact", Source(document.text))
         hint = closest(document.text, item.excerpt) if judged.quote == "mismatch" else ""

@@ -29,7 +29,12 @@ _FOLDS = {
     "æ": "ae",
     "Æ": "Ae",
 }
-_SPECIAL = re.compile(r"&(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|:(?:pep|rfc):(?=`)|\\(?=_)|[^\x00-\x7f]")
+# One character class comes first so that the scan is fast: anything outside ASCII, or the start of an HTML entity,
+# a Sphinx role that is shown as a word, or an escaped underscore.
+_SPECIAL = re.compile(
+    r"[^\x00-%'-9;-\[\]-\x7f]"
+    r"(?:(?<![&:\\])|(?<=&)(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|(?<=:)(?:pep|rfc):(?=`)|(?<=\\)(?=_))"
+)
 
 
 class Folded:

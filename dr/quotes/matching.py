@@ -14,7 +14,8 @@ from dr.quotes.tokens import mark_markup, tokenise
 
 NOT_FOUND = "the saved source does not have these words"
 
-_BLOCK = 32
+_BLOCK = 512
+_STEP = 16
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _NOT_LETTERS = (string.punctuation + string.whitespace).encode()
 _MAX_WINDOWS = 400
@@ -72,7 +73,7 @@ class Source:
     def _windows(self, quote: Quote) -> Iterator[tuple[int, int]]:
         letters = _letters(quote.text)
         for found in islice(self._occurrences(letters), 100):
-            yield self._offset(found), self._offset(found + len(letters)) + _BLOCK + 8
+            yield self._offset(found), self._offset(found + len(letters)) + _STEP + 8
         # Links and citation markers make the source longer than the quote, by an amount that is not known yet.
         reach = 4 * len(quote.text) + 600 + quote.gaps * MAX_GAP_CHARS
         parts = [_letters(part) for part in re.split(r"\.\s?\.\s?\.|[\[\]]", quote.text)]
@@ -100,4 +101,8 @@ class Source:
 
     def _offset(self, letter: int) -> int:
         """An offset in the folded text a little before this letter."""
-        return max(bisect_right(self._block_ends, letter) * _BLOCK - 4, 0)
+        block = bisect_right(self._block_ends, letter)
+        start, wanted = block * _BLOCK, letter - (self._block_ends[block - 1] if block else 0)
+        steps = range(start + _STEP, start + _BLOCK, _STEP)
+        passed = bisect_right(steps, wanted, key=lambda end: len(_letters(self._folded.text[start:end])))
+        return max(start + passed * _STEP - 4, 0)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
+from urllib.parse import quote
 
 from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic, strongest_first
@@ -15,10 +16,7 @@ from dr.text import decimal
 
 
 def file_link(item: Evidence) -> Link:
-    from urllib.parse import quote
-
-    is_plain = item.path.isascii() and item.path.replace("/", "").replace("-", "").replace(".", "").isalnum()
-    return Link((item.id,), item.path if is_plain else quote(item.path))
+    return Link((item.id,), quote(item.path))
 
 
 def source_count(topic: Topic, words: Wording) -> str:

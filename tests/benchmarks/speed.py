@@ -49,8 +49,9 @@ def entries(items, source_bytes):
 
 def run(command, folder):
     """Seconds and peak megabytes of one process."""
+    variables = os.environ | {"DR_CACHE_DIR": str(folder.parent / "cache")}
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=variables)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -67,8 +68,9 @@ def record(folder, items, source_bytes=5000):
 
 
 def build(folder, items, source_bytes):
+    folder.mkdir(parents=True)
     questions = [part for number in range(8) for part in ("-s", f"What about topic {number}?")]
-    run([DR, "plan", "--question", "How fast is it?", "--out", str(folder), *questions], folder.parent)
+    run([DR, "plan", "--question", "How fast is it?", "--out", str(folder), *questions], folder)
     # Otherwise git would repack in the background while commands are being timed.
     run(["git", "config", "gc.auto", "0"], folder)
     for id in ("sq-007", "sq-008"):
@@ -81,35 +83,37 @@ def build(folder, items, source_bytes):
     run([DR, "status", "--json"], folder)
 
 
-def compare(name, step, baseline, runs):
-    pairs = [(baseline(), step()) for _ in range(runs)]
-    base, own = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
-    ratio = statistics.median(own[0] / base[0] for base, own in pairs)
-    memory = max(own[1] for _, own in pairs)
-    print(f"| {name} | {own:.3f} | {base:.3f} | {ratio:.2f} | {memory:.0f} |", flush=True)
+def dr(*arguments):
+    return lambda folder: run([DR, *arguments], folder)
 
 
-def measure(folder, items, runs):
-    build(folder, items, 5000)
+def after(first, then):
+    return lambda folder: (first(folder), then(folder))[1]
 
-    def dr(*arguments):
-        return lambda: run([DR, *arguments], folder)
 
-    def after(first, then):
-        return lambda: (first(), then())[1]
+STATUS = dr("status", "--json")
+# Each step, and whether it is quick enough to be run many times.
+STEPS = {
+    "iterate --print-fetches": (dr("iterate", "--print-fetches"), True),
+    "status --json": (STATUS, True),
+    "compile": (after(lambda folder: (folder / "report.md").unlink(missing_ok=True), dr("compile")), True),
+    "check": (dr("check"), False),
+    "diff HEAD": (dr("diff", "HEAD"), False),
+    "status, cache deleted": (after(lambda folder: shutil.rmtree(folder.parent / "cache"), STATUS), False),
+    "iterate --record, 20 items": (lambda folder: record(folder, 20), True),
+    "status, just after a record": (after(lambda folder: record(folder, 20), STATUS), False),
+}
 
-    def against_baseline(name, step, times=runs):
-        compare(f"{items:,} | {name}", step, lambda: run([*BASELINE, "../single.json"], folder), times)
 
-    status, few = dr("status", "--json"), min(runs, 3)
-    against_baseline("iterate --print-fetches", dr("iterate", "--print-fetches"))
-    against_baseline("status --json", status)
-    against_baseline("compile", after(lambda: (folder / "report.md").unlink(missing_ok=True), dr("compile")))
-    against_baseline("check", dr("check"), few)
-    against_baseline("diff HEAD", dr("diff", "HEAD"), few)
-    against_baseline("status, cache deleted", after(lambda: shutil.rmtree(os.environ["DR_CACHE_DIR"]), status), few)
-    against_baseline("iterate --record, 20 items", lambda: record(folder, 20))
-    against_baseline("status, just after a record", after(lambda: record(folder, 20), status), few)
+def compare(name, step, baseline, folders, runs):
+    """A machine's speed drifts, so sizes and baseline take turns, and each ratio is the median of its turns."""
+    turns = [[(run(baseline, folder)[0], *step(folder)) for folder in folders] for _ in range(runs)]
+    cells = [
+        f"{statistics.median(own for _, own, _ in size):.2f} s ({statistics.median(own / base for base, own, _ in size):.2f})"
+        for size in zip(*turns, strict=True)
+    ]
+    growth = statistics.median(turn[-1][1] / turn[-2][1] for turn in turns) if len(folders) > 1 else 1
+    print(f"| {name} | {' | '.join(cells)} | {growth:.1f} | {max(turn[-1][2] for turn in turns):.0f} |", flush=True)
 
 
 def main():
@@ -120,21 +124,23 @@ def main():
     os.environ.update(
         {f"GIT_{role}_{key}": "benchmark" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
     )
-    print("| Items | Command | Seconds | Baseline | Ratio | Peak MB |\n|---|---|---|---|---|---|")
-    for items in options.items:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["DR_CACHE_DIR"] = os.path.join(scratch, "cache")
-            measure(Path(scratch, "study"), items, options.runs)
-            if items == 10_000:
-                folder = Path(scratch, "long-sources")
-                build(folder, items, 50_000)
-                name = "10,000 | check, 50 KB sources, against frontmatter.load"
-                compare(
-                    name,
-                    lambda f=folder: run([DR, "check"], f),
-                    lambda f=folder: run([sys.executable, "-c", LOAD_ALL], f),
-                    3,
-                )
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(scratch, str(items), "study") for items in options.items]
+        for folder, items in zip(folders, options.items, strict=True):
+            build(folder, items, 5000)
+        print(f"| Command | {' | '.join(f'{items:,} items' for items in options.items)} | Growth | Peak MB |")
+        for name, (step, is_quick) in STEPS.items():
+            compare(name, step, [*BASELINE, "../single.json"], folders, options.runs if is_quick else 3)
+        if 10_000 in options.items:
+            folder = Path(scratch, "long-sources", "study")
+            build(folder, 10_000, 50_000)
+            compare(
+                "check, 50 KB sources, against frontmatter.load",
+                dr("check"),
+                [sys.executable, "-c", LOAD_ALL],
+                [folder],
+                5,
+            )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -58,21 +59,31 @@ def test_stopping_at_every_step(study, recording, how):
     assert outcomes == sorted(outcomes) and outcomes.count(False) > 5 and outcomes.count(True) > 10
 
 
+def start_and_wait_for_the_lock(study, recording):
+    """Start-up writes nothing, so a kill is worth testing only from here on."""
+    lock = study.root / ".git/.dr-lock"
+    lock.unlink(missing_ok=True)
+    process = subprocess.Popen([*DR, *recording], cwd=study.root, stdout=subprocess.DEVNULL, start_new_session=True)
+    while not lock.exists() and process.poll() is None:
+        time.sleep(0.001)
+    return process
+
+
 def test_killing_at_random_moments(study, recording):
+    process = start_and_wait_for_the_lock(copy_of(study, "timing"), recording)
     rng, started = random.Random(5), time.monotonic()
-    copy_of(study, "timing").run(*recording)
-    duration = time.monotonic() - started
+    process.wait()
+    duration, outcomes = time.monotonic() - started, Counter()
     for trial in range(int(os.environ.get("DR_KILLS", 12))):
         copy = copy_of(study, f"copy-{trial}")
-        process = subprocess.Popen([*DR, *recording], cwd=copy.root, stdout=subprocess.DEVNULL, start_new_session=True)
-        # Start-up writes nothing, so wait for the lock before counting.
-        while not (copy.root / ".git/.dr-lock").exists() and process.poll() is None:
-            time.sleep(0.001)
-        time.sleep(rng.uniform(0, duration / 2))
+        process = start_and_wait_for_the_lock(copy, recording)
+        time.sleep(rng.uniform(0, duration))
         with suppress(ProcessLookupError):
             (os.killpg if trial % 2 else os.kill)(process.pid, signal.SIGKILL)
-        process.wait()
+        was_killed = process.wait() == -signal.SIGKILL
+        outcomes["finished" if not was_killed else "after" if dr.status(copy).evidence else "before"] += 1
         assert_whole_and_recoverable(copy)
+    print(outcomes)
 
 
 def test_a_git_lock_left_by_its_own_dead_process_is_cleared(study, recording):

@@ -22,7 +22,7 @@ class StudyError(DrError):
     exit_code = 1
 
 
-class Unreadable(ValueError):
+class Unreadable(InputError, ValueError):
     """Text that cannot be parsed. The caller knows which file it came from and adds that."""
 
     def __init__(self, message: str, remedy: str, line: int = 1, code: str = "unreadable-file") -> None:

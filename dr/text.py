@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-# Scripts written without spaces between words: Thai, Lao, kana and Han.
-UNSPACED = "\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
 def is_unspaced(character: str) -> bool:
+    """Whether it is of a script written without spaces between words: Han, kana, Thai or Lao."""
     return (
         "\u3400" <= character <= "\u9fff"
         or "\u3005" <= character <= "\u30ff"

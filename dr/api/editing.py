@@ -9,6 +9,7 @@ from dr import addresses, limits
 from dr.analysis.coverage import Assessment
 from dr.api.opening import Opened, read_folder
 from dr.decoding import decode
+from dr.model import Study
 from dr.store import committing, journal, layout, locking, markdown_file, plan_file
 from dr.store.cache import Cache
 from dr.store.layout import Location, StudyPath, locate
@@ -80,37 +81,42 @@ class Editor:
         return self._after[1]
 
     def save(self, subject: str, details: str = "", also: tuple[str, ...] = ()) -> SavedFields:
+        """Write the changes and commit. `also` names files, such as a report, that only this commit takes."""
         after = self.after
-        assessment, private = after.assessment, after.study.plan.policy.private_sources
-        self.write(self.location.plan, plan_file.with_done(self.read(self.location.plan) or b"", assessment.done))
-        marker = self.read(layout.PRIVATE_MARKER)
-        if (private and marker is None) or (not private and marker and decode(marker).encode() == _PRIVATE):
-            self.write(layout.PRIVATE_MARKER, _PRIVATE if private else None)
+        assessment, plan = after.assessment, self.location.plan
+        self.write(plan, plan_file.with_done(self.read(plan) or b"", assessment.done))
+        self._keep_sources_private(assessment.plan.policy.private_sources)
         journal.apply(self.location, self.changes)
         after.cache.save()
         # `done` has no bearing on what was read, so an agent's next question can be answered from memory.
-        after.reader.digests[self.location.plan] = digest(self.read(self.location.plan) or b"")
+        after.reader.digests[plan] = digest(self.read(plan) or b"")
         after.remember()
-        outcome = committing.Outcome()
-        if self._commit:
-            message = "\n\n".join(filter(None, [one_line(subject), details, standing(assessment)]))
-            cited = {addresses.local_file(item.url) for item in after.study.evidence if item.url[:5] == "file:"}
-            files = [path for path in sorted(cited) if path and self.location.is_plain_file(path)]
-            written, extra = {*self.changes, *also}, [*also, *files]
-            outcome = committing.commit(self.location, self._repository, visible(message), written, extra, private)
+        message = "\n\n".join(filter(None, [one_line(subject), details, _standing(assessment)]))
+        outcome = self._committed(after.study, message, also) if self._commit else committing.Outcome()
+        unmended = [line for line in self.before.warnings if line in after.warnings]
         return SavedFields(
             overall_coverage=assessment.rounded_coverage,
             done=assessment.done,
             commit=outcome.commit,
             commit_error=outcome.error and f"{outcome.error} The files are saved. {_AGAIN if also else _LATER}",
-            # Of the study's old problems, those that this change has not mended.
-            warnings=[line for line in self.before.warnings if line in after.warnings]
-            + self.warnings
-            + ([outcome.warning] if outcome.warning else []),
+            warnings=[*unmended, *self.warnings, *filter(None, [outcome.warning])],
         )
 
+    def _keep_sources_private(self, private: bool) -> None:
+        marker = self.read(layout.PRIVATE_MARKER)
+        if private and marker is None:
+            self.write(layout.PRIVATE_MARKER, _PRIVATE)
+        elif not private and marker and marker.replace(b"\r", b"") == _PRIVATE:
+            self.write(layout.PRIVATE_MARKER, None)
 
-def standing(assessment: Assessment) -> str:
+    def _committed(self, study: Study, message: str, also: tuple[str, ...]) -> committing.Outcome:
+        cited = {addresses.local_file(item.url) for item in study.evidence if item.url[:5] == "file:"}
+        files = [*also, *(path for path in sorted(cited) if path and self.location.is_plain_file(path))]
+        private, written = study.plan.policy.private_sources, {*self.changes, *also}
+        return committing.commit(self.location, self._repository, visible(message), written, files, private)
+
+
+def _standing(assessment: Assessment) -> str:
     short = [f"{topic.id} ({topic.have} of {topic.target})" for topic in assessment.topics.values() if topic.is_short]
     sources = count(assessment.independent_sources, "independent source")
     rest = "Below target:\n" + "\n".join(f"- {line}" for line in short[:30]) if short else "Nothing is below target."

@@ -79,7 +79,7 @@ def source_grid(report: Report, inlines: Text) -> str:
     if len(columns) < len(ranked):
         legend.append(text(words("page.grid-cut", shown=len(columns), sources=words.count("source", len(ranked)))))
     parts = [tag("figcaption", text(words("page.grid"))), tag("div", table, class_="scroll", tabindex="0")]
-    return tag("figure", [*parts, tag("p", " ".join(legend), class_="legend")], class_="wide")
+    return tag("figure", [*parts, tag("p", " ".join(legend), class_="legend")])
 
 
 def _leaning(items: list[Evidence], objecting: set[str]) -> str:

@@ -45,13 +45,11 @@ def apply(location: Location, changes: Changes) -> None:
     _settle(location, {path: None if changes[path] is None else number for number, path in enumerate(changes)})
 
 
-def recover(location: Location) -> bool:
+def recover(location: Location) -> None:
     """Finish or undo what an interrupted command left. The caller holds the study's lock."""
     _remove(location.root / STAGING)
-    if not os.path.lexists(location.root / PENDING):
-        return False
-    _settle(location, _outstanding(location))
-    return True
+    if os.path.lexists(location.root / PENDING):
+        _settle(location, _outstanding(location))
 
 
 def pending_changes(location: Location) -> Changes:

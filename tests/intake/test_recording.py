@@ -173,3 +173,6 @@ def test_private_sources_give_the_same_report_with_or_without_the_copies(study, 
     assert b"Owners" not in dr.export(study, "evidence").content
     study.replace(study.file(id), "2.0", "3.0")
     assert study.codes() == ["quote-mismatch"] and study.have()[0] == 1
+    study.set_plan(policy={})
+    dr.commit(study)
+    assert [path[-4:] for path in study.git("ls-files", "sources").split()] == [".txt"]

@@ -60,6 +60,15 @@ def test_links_as_outputs_templates_and_file_sources(study, outside):
         study.report()
 
 
+@pytest.mark.parametrize(
+    ("link", "command"), [("sources/.gitignore", "commit"), ("templates/report.md.j2", "diff HEAD")]
+)
+def test_a_link_in_a_rarely_read_place_gets_a_message_too(study, outside, link, command):
+    (study.root / link).parent.mkdir()
+    (study.root / link).symlink_to(outside / "secret.md")
+    assert f"{link} is a symbolic link" in study.run(*command.split(), status=2).stderr
+
+
 def test_ids_and_names_cannot_be_paths(study, outside):
     study.replace("plan.json", '"sq-001"', '"../../outside"')
     assert study.file(study.add(item(subquestion="../../outside"))).parent.name.startswith("outside-")

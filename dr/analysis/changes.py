@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from dr.analysis import conflicts, prose_checks
 from dr.analysis.callouts import Callout, callouts
-from dr.analysis.coverage import Assessment
+from dr.analysis.coverage import REJECTIONS, Assessment
 from dr.fields import item_fields
 from dr.model import Evidence
 from dr.problems import Problem
@@ -89,11 +89,11 @@ def compare(before: Assessment, after: Assessment, was_in: Surroundings, is_in: 
         if file.id not in old:
             added.append(_item(after, file, "added", is_in))
             continue
-        was, causes = old[file.id], (_cause(before, old[file.id]), _cause(after, file))
+        was, causes = old[file.id], (before.cause_of_file(old[file.id]), after.cause_of_file(file))
         if was == file and causes[0] == causes[1]:
             continue
         edits = _edits(was, file)
-        rejections = [cause.endswith("rejected") for cause in causes]
+        rejections = [cause in REJECTIONS for cause in causes]
         if edits or causes[0] != causes[1]:
             change = "edited" if rejections[0] == rejections[1] else "rejected" if rejections[1] else "restored"
             changed.append(_item(after, file, change, is_in))
@@ -164,10 +164,6 @@ def _edits(was: Evidence, now: Evidence) -> list[FieldChange]:
     return [FieldChange(name, str(old.get(name, "")), str(new.get(name, ""))) for name in differing]
 
 
-def _cause(assessment: Assessment, file: Evidence) -> str:
-    return assessment.cause(assessment.by_id[file.id.lower()])
-
-
 def _item(assessment: Assessment, file: Evidence, change: str, surroundings: Surroundings) -> ItemChange:
     return ItemChange(
         id=file.id,
@@ -181,7 +177,7 @@ def _item(assessment: Assessment, file: Evidence, change: str, surroundings: Sur
         relevance=file.rating,
         stance=file.stance,
         quote=file.quote,
-        set_aside=_cause(assessment, file),
-        reason=assessment.rejected_sources.get(file.source, file.reason),
+        set_aside=assessment.cause_of_file(file),
+        reason=assessment.reason(file),
         context=[Context(*piece) for piece in surroundings(file)],
     )

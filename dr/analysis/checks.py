@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from dr.analysis import conflicts
-from dr.analysis.coverage import Assessment
+from dr.analysis.coverage import REJECTIONS, Assessment
 from dr.model import DEPTHS, SUMMARY, Evidence, Plan, Study
 from dr.problems import Problem, problem
 from dr.store.layout import findings_path, snapshot_path
@@ -63,8 +63,7 @@ def all_problems(assessment: Assessment, plan_path: str, missing_files: Containe
     targets = conflicts.Targets(assessment)
     # `study.evidence` keeps the real quote status even where private sources make the report call it unchecked.
     for file in study.evidence:
-        item = assessment.by_id[file.id.lower()]
-        if assessment.cause(item) not in ("rejected", "source-rejected"):
+        if assessment.cause_of_file(file) not in REJECTIONS:
             yield from _file_problems(file, targets, missing_files)
     for item in assessment.items:
         if len(stances := {file.stance for file in item.twins if file.stance}) > 1:

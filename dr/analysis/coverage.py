@@ -20,6 +20,7 @@ CAUSES = {
     "unverified": "the policy counts verified quotes only",
     "orphan": "its sub-question is not in the plan",
 }
+REJECTIONS = ("rejected", "source-rejected")
 
 
 class SetAside(NamedTuple):
@@ -106,7 +107,7 @@ class Assessment:
     def _sort_items(self) -> None:
         for item in self.items:
             topic, cause = self.topics.get(item.subquestion_id), self.cause(item)
-            if cause not in ("lead", "rejected", "source-rejected") and item.status != "lead":
+            if cause not in REJECTIONS and item.status != "lead":
                 self.quotes[item.quote] += 1
             if topic is None:
                 self.orphans.append(SetAside(item, "orphan"))
@@ -115,8 +116,7 @@ class Assessment:
             elif cause == "lead":
                 topic.leads.append(item)
             else:
-                reason = self.rejected_sources[item.source] if cause == "source-rejected" else item.reason
-                topic.set_aside.append(SetAside(item, cause, reason))
+                topic.set_aside.append(SetAside(item, cause, self.reason(item)))
         for topic in self.topics.values():
             if topic.leads:
                 topic.leads = _unread(topic)
@@ -135,6 +135,18 @@ class Assessment:
         if item.rating is not None and item.rating < policy.min_relevance:
             return "low-relevance"
         return "unverified" if policy.require_verified and item.quote != "verified" else ""
+
+    def cause_of_file(self, file: Evidence) -> str:
+        """A file stands or falls with its twins."""
+        return self.cause(self.by_id[file.id.lower()])
+
+    def reason(self, item: Evidence) -> str:
+        """The researcher's words on rejecting the item's source, or else the item."""
+        return self.rejected_sources.get(item.source, item.reason)
+
+    @property
+    def shortfalls(self) -> list[str]:
+        return [f"{topic.id} ({topic.have} of {topic.target})" for topic in self.topics.values() if topic.is_short]
 
     @property
     def coverage(self) -> float:

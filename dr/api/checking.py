@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from dr import addresses
 from dr.analysis import checks
+from dr.analysis.coverage import Assessment
 from dr.api.opening import Opened, read_folder
 from dr.errors import InputError
 from dr.overview import QuoteCounts
@@ -35,10 +38,7 @@ def check(study: StudyPath = None, *, strict: bool = False, require_done: bool =
     if opened.study.plan.question:
         problems += checks.all_problems(assessment, plan_path, _missing_files(opened))
     if require_done and not assessment.done:
-        short = [
-            f"{topic.id} ({topic.have} of {topic.target})" for topic in assessment.topics.values() if topic.is_short
-        ]
-        message = f"The study is not done: {some(short) or 'it has no sub-questions'}."
+        message = f"The study is not done: {some(assessment.shortfalls) or 'it has no sub-questions'}."
         problems.append(problem("not-done", plan_path, message, "`dr iterate --print-fetches` says what to fetch."))
     problems.sort(key=lambda found: (found.severity, found.file, found.line))
     ok = not any(strict or found.severity == "error" for found in problems)
@@ -49,10 +49,6 @@ def _quotes(opened: Opened) -> QuoteCounts:
     """With private sources the report calls every quote unchecked, but a check says what it saw."""
     if not opened.study.plan.policy.private_sources:
         return QuoteCounts(**opened.assessment.quotes)
-    from msgspec.structs import replace
-
-    from dr.analysis.coverage import Assessment
-
     plan = opened.study.plan
     as_public = replace(opened.study, plan=replace(plan, policy=replace(plan.policy, private_sources=False)))
     return QuoteCounts(**Assessment(as_public).quotes)

@@ -67,7 +67,7 @@ def compile_report(
         if not path.is_relative_to(location.plan_file.parent):
             raise InputError(f"--commit takes the study's own files only, and {out} is outside it. Change --out.")
         result = _write(editor.before, out, format, check=False)
-        also = [os.path.relpath(path, location.root).replace(os.sep, "/")]
+        also = [location.relative(path)]
         also += [layout.TEMPLATE] * location.is_plain_file(layout.TEMPLATE)
         saved = editor.save(f"Compile the report, coverage {percent(result.overall_coverage)}", also=tuple(also))
         result.commit, result.commit_error, result.warnings = saved["commit"], saved["commit_error"], saved["warnings"]

@@ -117,7 +117,7 @@ class Editor:
 
 
 def _standing(assessment: Assessment) -> str:
-    short = [f"{topic.id} ({topic.have} of {topic.target})" for topic in assessment.topics.values() if topic.is_short]
+    short = assessment.shortfalls
     sources = count(assessment.independent_sources, "independent source")
     rest = "Below target:\n" + "\n".join(f"- {line}" for line in short[:30]) if short else "Nothing is below target."
     return f"Coverage is {percent(assessment.coverage)}, from {sources}. {rest}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dr import limits
 from dr.analysis import conflicts
-from dr.analysis.coverage import CAUSES, Assessment, Topic
+from dr.analysis.coverage import CAUSES, REJECTIONS, Assessment, Topic
 from dr.api.opening import open_study
 from dr.errors import InputError
 from dr.model import SUMMARY, Evidence
@@ -85,7 +85,7 @@ def _listed(topic: Topic, include_all: bool) -> list[Evidence]:
 
 def describe(assessment: Assessment, item: Evidence, conflicts_with: list[str]) -> EvidenceItem:
     cause = assessment.cause(item)
-    reason = assessment.rejected_sources.get(item.source, item.reason) if cause.endswith("rejected") else ""
+    reason = assessment.reason(item) if cause in REJECTIONS else ""
     copied = ("id", "subquestion_id", "path", "url", "title", "excerpt", "paraphrase", "stance", "claim", "quote")
     return EvidenceItem(
         **{name: getattr(item, name) for name in (*copied, "snapshot", "note", "round", "fetched_at")},

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from dr import __version__, progress
-from dr.cli.output import say
+from dr.cli.output import discard_the_rest, say
 from dr.errors import DrError
 
 SECTIONS = {
@@ -59,7 +59,7 @@ class Commands(click.Group):
             say("Interrupted. The study is whole: a change was made entirely or not at all.")
             ctx.exit(130)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_the_rest()
             ctx.exit(0)
         except OSError as error:
             say(f"Error: {error.filename or 'The output'}: {error.strerror}. Check its permissions and the disk.")

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from dr import progress
 from dr.analysis import grouping
-from dr.analysis.coverage import Assessment
+from dr.analysis.coverage import REJECTIONS, Assessment
 from dr.errors import InputError
 from dr.intake.entries import Submission
 from dr.model import Evidence, Study
@@ -142,7 +142,7 @@ def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessm
     attributes = {name: "rating" if name == "relevance" else name for name in compared if item.status != "lead"}
     differs = [name for name, field in attributes.items() if getattr(item, field) != getattr(twin, field)]
     message = f"Already recorded as {twin.id}."
-    if study.cause(recorded).endswith("rejected") and item.status != "rejected":
+    if study.cause(recorded) in REJECTIONS and item.status != "rejected":
         target = twin.url if study.cause(recorded) == "source-rejected" else twin.id
         message += f" It is rejected and stays so; `dr accept {target}` restores it."
     if "snapshot" in differs:

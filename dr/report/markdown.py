@@ -40,9 +40,13 @@ def _with_backslash(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
+def _fence(code: str, shortest: int) -> str:
+    return "`" * max(shortest, max(map(len, re.findall("`+", code)), default=0) + 1)
+
+
 def code_span(text: str) -> str:
     text = visible(text).replace("\n", " ")
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    fence = _fence(text, 1)
     padding = " " if fence != "`" or text[:1] == text[-1:] == " " else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
@@ -116,7 +120,7 @@ def _block(block: Block) -> str:
         head, *rows = ([inlines(cell, one_line=True) for cell in row] for row in (block.head, *block.rows))
         return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
     if isinstance(block, CodeBlock):
-        fence = "`" * max(3, max(map(len, re.findall("`+", block.text)), default=0) + 1)
+        fence = _fence(block.text, 3)
         return f"{fence}\n{visible(block.text)}\n{fence}"
     return "***"
 

@@ -82,9 +82,7 @@ def _survey(
     for line in git.fields(git.run(repository.top, "status", *options, "--", *map(git.literal, specs))):
         state, tracked_as = line[:2], line[3:]
         path = named.get(tracked_as) or tracked_as.removeprefix(prefix)
-        is_own = tracked_as in named or (
-            tracked_as.startswith(prefix) and path != layout.REPORT and location.owns(path)
-        )
+        is_own = tracked_as in named or (tracked_as.startswith(prefix) and location.owns(path))
         if not is_own or (private_sources and layout.kind_of(path) == "sources"):
             continue
         if state == "!!":

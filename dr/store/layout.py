@@ -8,7 +8,6 @@ from typing import NamedTuple
 from dr.errors import InputError
 
 PLAN = "plan.json"
-REPORT = "report.md"
 TEMPLATE = "templates/report.md.j2"
 PRIVATE_MARKER = "sources/.gitignore"
 STAGING = ".dr-staging"
@@ -67,9 +66,12 @@ class Location(NamedTuple):
     def path(self, relative: str) -> Path:
         return Path(os.path.normpath(self.root / relative))
 
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
     def owns(self, relative: str) -> bool:
         """Whether this is a file that `dr` may write."""
-        if relative in (self.plan, PRIVATE_MARKER, REPORT):
+        if relative in (self.plan, PRIVATE_MARKER):
             return True
         return "\\" not in relative and "//" not in relative and kind_of(relative) in FOLDERS
 
@@ -77,7 +79,7 @@ class Location(NamedTuple):
         """The first symbolic link between the plan's folder and this file, if there is one."""
         top, path = self.plan_file.parent, self.path(relative)
         links = [step for step in (path, *path.parents) if top in step.parents and os.path.islink(step)]
-        return Path(os.path.relpath(links[-1], self.root)).as_posix() if links else ""
+        return self.relative(links[-1]) if links else ""
 
     def is_plain_file(self, relative: str) -> bool:
         return os.path.isfile(self.path(relative)) and not self.link_on_the_way(relative)
@@ -85,7 +87,7 @@ class Location(NamedTuple):
     def output(self, path: Path) -> Path:
         """A place for a report or an export: not over the study's own files, nor through a link that it holds."""
         if path.is_relative_to(self.plan_file.parent):
-            relative = os.path.relpath(path, self.root).replace(os.sep, "/")
+            relative = self.relative(path)
             if relative == self.plan or relative.partition("/")[0] in FOLDERS:
                 raise InputError(f"{shown_path(path)} is among the study's own files. Choose another --out.")
             if link := self.link_on_the_way(os.path.dirname(relative) or "."):
@@ -159,18 +161,24 @@ def studies_under(top: Path) -> list[Location]:
     found: list[Location] = []
     for folder, children, names in os.walk(top):
         here = Path(folder)
-        is_known = any(location.root == here for location in found)
-        if _is_plan(here / PLAN) if PLAN in names else not is_known and "rounds" in children and _has_records(here):
+        if PLAN in names:
+            is_study = _is_plan(here / PLAN)
+        else:
+            is_study = not _is_root(here, found) and "rounds" in children and _has_records(here)
+        if is_study:
             found.append(Location.of_plan(here / PLAN))
         in_study = any(here.is_relative_to(location.root) for location in found)
-        for plan in (
-            here / name for name in sorted(names) if name.endswith(".json") and name[0] != "." and name != PLAN
-        ):
+        others = (name for name in sorted(names) if name.endswith(".json") and name[0] != "." and name != PLAN)
+        for plan in map(here.joinpath, others):
             # Inside another study, a single-file plan is an export.
             if _is_plan(plan) and (not in_study or plan.stem in children or b'"format"' in _head(plan)[:200]):
                 found.append(Location.of_plan(plan))
-        skipped = {"node_modules", *(FOLDERS if any(location.root == here for location in found) else ())}
-        children[:] = (
-            [] if "pyvenv.cfg" in names else sorted(name for name in children if name not in skipped and name[0] != ".")
-        )
+        skipped = {"node_modules", *(FOLDERS if _is_root(here, found) else ())}
+        children[:] = sorted(name for name in children if name not in skipped and name[0] != ".")
+        if "pyvenv.cfg" in names:
+            children.clear()
     return found
+
+
+def _is_root(folder: Path, studies: list[Location]) -> bool:
+    return any(location.root == folder for location in studies)

@@ -123,12 +123,10 @@ def former_places(repository: Repository, location: Location, tip: str = "HEAD")
 
 def study_at(repository: Repository, location: Location, commit: str, tip: str = "HEAD") -> Revision | None:
     """The study at a commit, following it back if it has been moved since."""
-    tree = Revision(repository, location, commit)
-    earlier = (
-        Revision(repository, place, commit)
-        for place in ([] if tree.exists else former_places(repository, location, tip))
-    )
-    return tree if tree.exists else next((found for found in earlier if found.exists), None)
+    if (tree := Revision(repository, location, commit)).exists:
+        return tree
+    earlier = (Revision(repository, place, commit) for place in former_places(repository, location, tip))
+    return next((tree for tree in earlier if tree.exists), None)
 
 
 def studies_at(repository: Repository, commit: str) -> list[Location]:

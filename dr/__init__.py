@@ -6,13 +6,12 @@ The names here are the public API; docs/python.md describes it. They load on fir
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dr.errors import DrError, InputError, StudyError
+from dr.base.errors import DrError, InputError, StudyError
 
 if TYPE_CHECKING:
     from dr.api.checking import check, find_studies
     from dr.api.compiling import compile_report, render
     from dr.api.curating import accept, reject, snapshot
-    from dr.api.editing import commit
     from dr.api.exporting import export
     from dr.api.history import log, trace
     from dr.api.importing import import_leads
@@ -21,9 +20,10 @@ if TYPE_CHECKING:
     from dr.api.publishing import compile_site
     from dr.api.recording import add, record
     from dr.api.reviewing import diff, diff_all
-    from dr.api.schemas import schema
     from dr.api.setup import setup_github, setup_gitlab, setup_pre_commit, setup_skill
     from dr.api.writing import evidence, read_findings, write_findings
+    from dr.exports.schemas import schema
+    from dr.workspace.editing import commit
 
 __version__ = "0.1.0"
 __all__ = [
@@ -57,7 +57,14 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         for module, names in _MODULES.items():
             if name in names.split():
-                return getattr(import_module(f"dr.api.{module}"), name)
+                return getattr(
+                    import_module(
+                        {"editing": "dr.workspace.editing", "schemas": "dr.exports.schemas"}.get(
+                            module, f"dr.api.{module}"
+                        )
+                    ),
+                    name,
+                )
         raise AttributeError(f"module 'dr' has no attribute {name!r}")
 
 

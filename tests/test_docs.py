@@ -10,7 +10,7 @@ import click
 import pytest
 
 import dr
-from dr import limits
+from dr.base import limits
 from dr.cli import cli
 from tests.support import EXAMPLE, PROJECT
 

@@ -4,10 +4,12 @@ from collections.abc import Container, Iterator
 
 from dr.analysis import conflicts
 from dr.analysis.coverage import REJECTIONS, Assessment
-from dr.model import DEPTHS, SUMMARY, Evidence, Plan, Study
-from dr.problems import Problem, problem
-from dr.store.layout import findings_path, snapshot_path
-from dr.text import count, some
+from dr.base.text import count, some
+from dr.model.evidence import Evidence, Study
+from dr.model.paths import findings_path, snapshot_path
+from dr.model.problems import Problem, problem
+from dr.model.states import ItemStatus, QuoteStatus, SnapshotState
+from dr.model.study import DEPTHS, SUMMARY, Plan
 
 
 def structural(study: Study, plan_path: str) -> Iterator[Problem]:
@@ -49,7 +51,7 @@ def snapshot_errors(study: Study) -> Iterator[Problem]:
             yield problem("snapshot-edited", snapshot_path(name), message, remedy)
     if not study.plan.policy.private_sources:
         for item in study.evidence:
-            if item.snapshot_state == "missing" and item.status != "rejected":
+            if item.snapshot_state == SnapshotState.MISSING and item.status != ItemStatus.REJECTED:
                 message = f"Its saved source {snapshot_path(item.snapshot)} is missing."
                 remedy = f"Restore or commit that file, or run `dr snapshot {item.id} FILE`."
                 yield problem("snapshot-missing", item.path, message, remedy)
@@ -89,13 +91,13 @@ def _orphans(assessment: Assessment) -> Iterator[Problem]:
 
 
 def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Container[str]) -> Iterator[Problem]:
-    from dr.addresses import is_placeholder, local_file
+    from dr.syntax.addresses import is_placeholder, local_file
 
-    if file.quote == "mismatch" and file.status != "lead":
+    if file.quote == QuoteStatus.MISMATCH and file.status != ItemStatus.LEAD:
         message = f"The quote does not match {snapshot_path(file.snapshot)}: {file.quote_remark}."
         remedy = "Copy it exactly, mark it `paraphrase: true`, or reject the item."
         yield problem("quote-mismatch", file.path, message, remedy, file.excerpt_line)
-    elif file.quote == "verified" and file.quote_remark:
+    elif file.quote == QuoteStatus.VERIFIED and file.quote_remark:
         message = f"The quote matches, but {file.quote_remark}."
         yield problem("quote-context", file.path, message, "Quote more of the sentence.", file.excerpt_line)
     if is_placeholder(file.url):

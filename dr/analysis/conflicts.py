@@ -6,9 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from dr.analysis.coverage import Assessment, Topic, strongest_first
-from dr.analysis.statements import Statement, disagree, statements
-from dr.model import Evidence
-from dr.text import comparable
+from dr.base.text import comparable
+from dr.model.evidence import Evidence
+from dr.model.states import Stance
+from dr.prose.signatures import Signature, disagree, read_signatures
 
 # More versions of one sentence than this are rows of a table or a form letter, not a dispute.
 _MOST_VERSIONS = 4
@@ -37,7 +38,7 @@ def claims(assessment: Assessment) -> list[Conflict]:
                     claim = file.claim or default
                     key = keys.get(claim) or keys.setdefault(claim, comparable(claim))
                     sides = found.get(key) or found.setdefault(key, Conflict("stance", claim, [], []))
-                    side = sides.one if file.stance == "supports" else sides.other
+                    side = sides.one if file.stance == Stance.SUPPORTS else sides.other
                     if not side or side[-1] is not item:
                         side.append(item)
     return list(found.values())
@@ -115,14 +116,14 @@ def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
 def _near_misses(topic: Topic) -> Iterator[tuple[list[Evidence], list[Evidence]]]:
     by_subject: dict[str, list[tuple[str, Evidence]]] = defaultdict(list)
     for item in topic.ranked:
-        for signature in item.statements.split():
+        for signature in item.signatures.split():
             by_subject[signature.partition("|")[0]].append((signature, item))
     for alike in by_subject.values():
         if len(alike) < 2:
             continue
-        versions: dict[Statement, list[Evidence]] = defaultdict(list)
+        versions: dict[Signature, list[Evidence]] = defaultdict(list)
         for signature, item in alike:
-            versions[next(statements(signature))].append(item)
+            versions[next(read_signatures(signature))].append(item)
         if len(versions) > _MOST_VERSIONS:
             continue
         for (first, one), (second, other) in combinations(versions.items(), 2):

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from dr.analysis import grouping
-from dr.model import QUOTE_STATUSES, Evidence, Study, Subquestion
-from dr.text import comparable
+from dr.base.text import comparable
+from dr.model.evidence import Evidence, Study
+from dr.model.states import Doubt, ItemStatus, QuoteStatus, Scope
+from dr.model.study import Subquestion
 
 # Why an item may not count.
 CAUSES = {
@@ -31,7 +33,7 @@ class SetAside(NamedTuple):
 
 
 def strongest_first(item: Evidence) -> tuple[float, bool, str]:
-    return (1 if item.rating is None else -item.rating, item.quote != "verified", item.id)
+    return (1 if item.rating is None else -item.rating, item.quote != QuoteStatus.VERIFIED, item.id)
 
 
 class Topic:
@@ -88,10 +90,10 @@ class Assessment:
         self.rejected_sources = {
             item.source: item.reason
             for item in reversed(self.files)
-            if item.rejected_scope == "source" and item.status == "rejected"
+            if item.rejected_scope == Scope.SOURCE and item.status == ItemStatus.REJECTED
         }
         self.orphans: list[SetAside] = []
-        self.quotes = dict.fromkeys(QUOTE_STATUSES, 0)
+        self.quotes = dict.fromkeys(QuoteStatus.words(), 0)
         self._sort_items()
 
     def _as_judged(self, evidence: list[Evidence]) -> list[Evidence]:
@@ -101,13 +103,24 @@ class Assessment:
                 for item in evidence
             ]
         if self.plan.policy.private_sources:
-            return [structs.replace(item, quote="unchecked", spans=(), quote_remark="") for item in evidence]
+            return [
+                structs.replace(
+                    item,
+                    quote=QuoteStatus.UNCHECKED,
+                    spans=(),
+                    quote_remark="",
+                    locator="",
+                    whole_sentences=(),
+                    doubt=Doubt.NONE,
+                )
+                for item in evidence
+            ]
         return evidence
 
     def _sort_items(self) -> None:
         for item in self.items:
             topic, cause = self.topics.get(item.subquestion_id), self.cause(item)
-            if cause not in REJECTIONS and item.status != "lead":
+            if cause not in REJECTIONS and item.status != ItemStatus.LEAD:
                 self.quotes[item.quote] += 1
             if topic is None:
                 self.orphans.append(SetAside(item, "orphan"))
@@ -125,16 +138,16 @@ class Assessment:
         """The key in CAUSES for why an item does not count. Empty when it counts."""
         if item.source in self.rejected_sources:
             return "source-rejected"
-        if item.status != "accepted":
+        if item.status != ItemStatus.ACCEPTED:
             return item.status
         if item.subquestion_id not in self.topics:
             return "orphan"
-        if item.quote == "mismatch":
+        if item.quote == QuoteStatus.MISMATCH:
             return "mismatch"
         policy = self.plan.policy
         if item.rating is not None and item.rating < policy.min_relevance:
             return "low-relevance"
-        return "unverified" if policy.require_verified and item.quote != "verified" else ""
+        return "unverified" if policy.require_verified and item.quote != QuoteStatus.VERIFIED else ""
 
     def cause_of_file(self, file: Evidence) -> str:
         """A file stands or falls with its twins."""
@@ -218,8 +231,8 @@ class Assessment:
 
     def source_at(self, address: str) -> str:
         """The key of the source at an address. Raises ValueError for what is not an address."""
-        from dr.addresses import normalise
-        from dr.identity import source_key
+        from dr.syntax.addresses import normalise
+        from dr.syntax.identity import source_key
 
         key = source_key(normalise(address))
         return self.documents.get(key, key)

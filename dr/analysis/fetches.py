@@ -5,9 +5,9 @@ from typing import Any
 
 from dr.analysis import conflicts, gaps
 from dr.analysis.coverage import Assessment, Topic
-from dr.model import Evidence
-from dr.overview import Fetch, Lead, Suggestion
-from dr.text import comparable, count, one_line
+from dr.analysis.overview import Fetch, Lead, Suggestion
+from dr.base.text import comparable, count, one_line
+from dr.model.evidence import Evidence
 
 _QUESTION_WORDS = frozenset(
     "what which who whom how why when where is are was were do does did can could should would will the a an of to in "

@@ -1,7 +1,7 @@
 """Why a sub-question is short, and what is thin about one that is not."""
 
 from dr.analysis.coverage import Assessment, Topic
-from dr.model import band
+from dr.model.item import band
 
 
 def gap_cause(assessment: Assessment, topic: Topic) -> str:
@@ -26,7 +26,7 @@ def sole_publisher(topic: Topic) -> str:
     """The one publisher behind all of a sub-question's several sources, if there is one."""
     if topic.have < 2:
         return ""
-    from dr.identity import publisher
+    from dr.syntax.identity import publisher
 
     first = publisher(topic.counting[0].source)
     return first if all(publisher(item.source) == first for item in topic.counting) else ""

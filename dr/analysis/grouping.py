@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from dr.model import Evidence
+from dr.model.evidence import Evidence
+from dr.model.states import ItemStatus
 
 _QUOTE_RANK = {"verified": 0, "mismatch": 1, "unchecked": 2}
 
@@ -44,7 +45,7 @@ def reprints(items: list[Evidence]) -> dict[str, str]:
 
 
 def identity(item: Evidence) -> tuple[str, str, str]:
-    return item.subquestion_id, item.source, "lead" if item.status == "lead" else item.quote_key
+    return item.subquestion_id, item.source, "lead" if item.status == ItemStatus.LEAD else item.quote_key
 
 
 def merge_twins(evidence: list[Evidence]) -> list[Evidence]:
@@ -59,7 +60,7 @@ def merge_twins(evidence: list[Evidence]) -> list[Evidence]:
 
 def _merged(files: list[Evidence]) -> Evidence:
     files = sorted(files, key=lambda item: (_QUOTE_RANK[item.quote], item.round, item.id))
-    rejected = next((item for item in files if item.status == "rejected"), files[0])
+    rejected = next((item for item in files if item.status == ItemStatus.REJECTED), files[0])
     rated = min(files, key=lambda item: 2 if item.rating is None else item.rating)
     leaning = next((item for item in files if item.stance), files[0])
     return structs.replace(

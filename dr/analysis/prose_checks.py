@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dr.analysis import conflicts, figures
+from dr.analysis import conflicts
 from dr.analysis.coverage import CAUSES, Assessment
-from dr.analysis.prose import Prose, parse
-from dr.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
-from dr.model import SUMMARY, Evidence
-from dr.problems import Problem, problem
-from dr.store.layout import findings_path
-from dr.text import count, shorten, some
+from dr.base.text import count, shorten, some
+from dr.model.evidence import Evidence
+from dr.model.paths import findings_path
+from dr.model.problems import Problem, problem
+from dr.model.states import ItemStatus
+from dr.model.study import SUMMARY
+from dr.prose import figures
+from dr.prose.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
+from dr.prose.parsing import Prose, parse
 
 _QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
 
@@ -55,7 +58,7 @@ def errors(assessment: Assessment, name: str, prose: Prose) -> Iterator[Problem]
 def warnings(assessment: Assessment, name: str, prose: Prose, disputes: list[conflicts.Conflict]) -> Iterator[Problem]:
     path = findings_path(name)
     asked = [assessment.plan.question, *(topic.subquestion.question for topic in assessment.topics.values())]
-    recorded = {item.source for item in assessment.items if item.status != "lead"}
+    recorded = {item.source for item in assessment.items if item.status != ItemStatus.LEAD}
     details: dict[str, str] = defaultdict(str)
     sources = {item.source for item in cited(assessment, prose.citations)}
     for item in assessment.items:

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from dr.analysis.coverage import Assessment
-from dr.model import Round
+from dr.model.states import ItemStatus
+from dr.model.study import Round
 
 
 class Tally(NamedTuple):
@@ -18,7 +19,7 @@ class Tally(NamedTuple):
 
 def tallies(assessment: Assessment) -> list[Tally]:
     """A file that was mended and recorded again repeats its searches and refusals, which count once."""
-    added = Counter(item.round for item in assessment.items if item.status != "lead")
+    added = Counter(item.round for item in assessment.items if item.status != ItemStatus.LEAD)
     files = defaultdict(list)
     for record in assessment.study.rounds:
         files[record.number].append(record)

@@ -5,9 +5,10 @@ from typing import Any
 from dr.analysis import conflicts
 from dr.analysis.coverage import Assessment
 from dr.analysis.fetches import next_steps
-from dr.model import DEPTHS, SUMMARY
-from dr.overview import FetchList, Overview, QuoteCounts, Status, SubquestionStatus, Suggestion
-from dr.text import count, some
+from dr.analysis.overview import FetchList, Overview, QuoteCounts, Status, SubquestionStatus, Suggestion
+from dr.base.text import count, some
+from dr.model.states import ItemStatus
+from dr.model.study import DEPTHS, SUMMARY
 
 STALLED = (
     "The study has stalled: its last two rounds added no coverage. Re-scope what is short with `dr question`, "
@@ -28,7 +29,7 @@ def overview(assessment: Assessment, phrases: dict[str, Any], warnings: list[str
     status = Status(
         question=plan.question,
         rounds=assessment.rounds,
-        evidence=sum(item.status != "lead" for item in assessment.items),
+        evidence=sum(item.status != ItemStatus.LEAD for item in assessment.items),
         counting=len(assessment.counting),
         leads=sum(len(topic.leads) for topic in topics),
         sources=assessment.independent_sources,

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from dr import addresses
 from dr.analysis import checks
 from dr.analysis.coverage import Assessment
-from dr.api.opening import Opened, read_folder
-from dr.errors import InputError
-from dr.overview import QuoteCounts
-from dr.problems import Problem, problem
+from dr.analysis.overview import QuoteCounts
+from dr.base.errors import InputError
+from dr.base.text import some
+from dr.git.repository import find_repository
+from dr.model.problems import Problem, problem
 from dr.store import layout
-from dr.store.cache import Cache
 from dr.store.layout import StudyPath
-from dr.store.repository import find_repository
-from dr.text import some
+from dr.syntax import addresses
+from dr.workspace.cache import Cache
+from dr.workspace.opening import Opened, read_folder
 
 
 @dataclass

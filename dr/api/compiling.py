@@ -4,15 +4,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from dr import limits
-from dr.api.opening import Opened, open_study
-from dr.decoding import decode
-from dr.errors import InputError, Unreadable
+from dr.base import limits
+from dr.base.errors import InputError, Unreadable
+from dr.base.text import percent
 from dr.report import markdown
 from dr.report.build import build
 from dr.store import journal, layout
 from dr.store.layout import Location, StudyPath
-from dr.text import percent
+from dr.syntax.decoding import decode
+from dr.workspace.opening import Opened, open_study
 
 FORMATS = ("md", "html", "docx", "pdf")
 _EXTENSIONS = {".markdown": "md", ".htm": "html"} | {"." + name: name for name in FORMATS}
@@ -59,7 +59,7 @@ def compile_report(
         raise InputError("--commit cannot go with --check or --at. Use one of them.")
     if not commit:
         return _write(open_study(study, at), out, format, check)
-    from dr.api.editing import editing
+    from dr.workspace.editing import editing
 
     with editing(study, commit=True) as editor:
         location = editor.location
@@ -110,9 +110,9 @@ def _format(given: str | None, out: StudyPath) -> str:
 def _render(opened: Opened, format: str) -> bytes:
     report = build(opened.assessment)
     if format == "html":
-        from dr.report import html
+        from dr.report.web import page
 
-        return html.render(report, opened.source_text)
+        return page.render(report, opened.source_text)
     if format == "docx":
         from dr.report import word
 

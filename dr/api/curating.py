@@ -3,16 +3,20 @@
 import os
 from dataclasses import dataclass
 
-from dr import limits, values
-from dr.api.editing import Editor, Saved, editing
-from dr.errors import InputError
-from dr.intake import documents, inputs
-from dr.model import Evidence
-from dr.quotes.matching import Source
+from dr.analysis import facts
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.base.text import count, shorten
+from dr.documents import reading as documents
+from dr.intake import inputs
+from dr.model import paths
+from dr.model.evidence import Evidence
+from dr.model.states import ItemStatus, QuoteStatus, Scope
 from dr.quotes.passages import closest
-from dr.store import facts, layout
 from dr.store.layout import StudyPath
-from dr.text import count, shorten
+from dr.syntax import values
+from dr.syntax.saved_text import SavedText
+from dr.workspace.editing import Editor, Saved, editing
 
 
 @dataclass
@@ -46,16 +50,16 @@ def snapshot(study: StudyPath, id: str, file: str | os.PathLike[str] | bytes, *,
     with editing(study, commit) as editor:
         item = editor.before.item(id)
         if editor.before.study.snapshots.get(document.name) != "intact":
-            editor.changes[layout.snapshot_path(document.name)] = document.text.encode()
+            editor.changes[paths.snapshot_path(document.name)] = document.text.encode()
         for twin in item.files:
             details = {key: list(value) if key == "authors" else value for key, value in document.fill_in(twin).items()}
             editor.set_fields(twin.path, snapshot=document.name, **details)
         still_used = {other.snapshot for other in editor.after.study.evidence}
         for replaced in {twin.snapshot for twin in item.files} & editor.after.study.snapshots.keys() - still_used:
-            editor.warnings.append(f"No item uses {layout.snapshot_path(replaced)} now; you may delete it.")
-        judged = facts.with_verdict(item, "intact", Source(document.text))
-        hint = closest(document.text, item.excerpt) if judged.quote == "mismatch" else ""
-        if judged.quote == "mismatch":
+            editor.warnings.append(f"No item uses {paths.snapshot_path(replaced)} now; you may delete it.")
+        judged = facts.SavedSource(SavedText(document.text)).checked(item)
+        hint = closest(SavedText(document.text).text, item.excerpt) if judged.quote == QuoteStatus.MISMATCH else ""
+        if judged.quote == QuoteStatus.MISMATCH:
             editor.warnings.append(f"The quote does not match: {judged.quote_remark}. The closest passage: “{hint}”")
         saved = editor.save(f"Save the source of {item.id}", f"Its quote is {judged.quote}.")
         return Attached(item.id, document.name, judged.quote, hint, **saved)
@@ -72,10 +76,12 @@ def reject(study: StudyPath, target: str, reason: str, *, source: bool = False, 
     with editing(study, commit) as editor:
         files, scope = _named(editor, target, source)
         # An item rejected for reasons of its own stays so when its source is restored.
-        open_files = [file for file in files if file.status != "rejected" or file.rejected_scope == "source"]
+        open_files = [
+            file for file in files if file.status != ItemStatus.REJECTED or file.rejected_scope == Scope.SOURCE
+        ]
         for file in (open_files or files) if scope == "source" else files:
-            was_lead = {"was_lead": True} if file.status == "lead" else {}
-            whole = scope == "source" or file.rejected_scope == "source"
+            was_lead = {"was_lead": True} if file.status == ItemStatus.LEAD else {}
+            whole = scope == "source" or file.rejected_scope == Scope.SOURCE
             editor.set_fields(
                 file.path, status="rejected", reason=reason, rejected_scope="source" if whole else None, **was_lead
             )
@@ -89,11 +95,13 @@ def accept(study: StudyPath, target: str, *, source: bool = False, commit: bool 
         if files[0].source in editor.before.assessment.rejected_sources:
             if scope == "item":
                 raise InputError(f"Its whole source is rejected. `dr accept {files[0].id} --source` restores that.")
-            files = [file for file in files if file.rejected_scope == "source"]
-        elif scope == "item" and files[0].status == "lead" and not files[0].excerpt and files[0].rating is None:
+            files = [file for file in files if file.rejected_scope == Scope.SOURCE]
+        elif (
+            scope == "item" and files[0].status == ItemStatus.LEAD and not files[0].excerpt and files[0].rating is None
+        ):
             raise InputError(f"{files[0].id} is a lead with no excerpt or rating. Read it, and record what it says.")
         for file in files:
-            if file.status == "rejected" or (scope == "item" and file.status == "lead"):
+            if file.status == ItemStatus.REJECTED or (scope == "item" and file.status == ItemStatus.LEAD):
                 status = "lead" if (file.extra or {}).get("was_lead") else None
                 editor.set_fields(file.path, status=status, reason=None, rejected_scope=None, was_lead=None)
         if not editor.changes:
@@ -123,7 +131,7 @@ def _reviewed(editor: Editor, files: list[Evidence], scope: str, verb: str, deta
     moved = [topic for id, topic in after.topics.items() if topic.is_short != before.topics[id].is_short]
     prose = []
     if after.study.prose:
-        from dr.analysis.changes import newly_unsupported
+        from dr.review.changes import newly_unsupported
 
         prose = [editor.after.describe(found) for found in newly_unsupported(before, after)]
     editor.warnings += prose

@@ -10,16 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dr import limits
 from dr.analysis.coverage import CAUSES, Assessment
-from dr.api.opening import Opened, open_study
-from dr.errors import InputError
-from dr.fields import UNKNOWN_DATE, item_fields
-from dr.model import AXES, Evidence
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.base.text import escape_controls_in_json, visible
+from dr.model.evidence import Evidence
+from dr.model.fields import item_fields
+from dr.model.item import AXES, UNKNOWN_DATE
 from dr.store import journal, layout
 from dr.store.layout import StudyPath
-from dr.text import escape_controls_in_json, visible
-from dr.values import folder_name
+from dr.syntax.values import folder_name
+from dr.workspace.opening import Opened, open_study
 
 FORMATS = ("evidence", "plan", "bibtex", "ris", "csl-json", "csv")
 _CSV_FIELDS = (
@@ -86,7 +87,7 @@ def _record_file(opened: Opened) -> Iterator[dict[str, Any]]:
     for item in opened.study.evidence:
         entry = _entry(item) | {"id": folder_name(item.id)}
         if item.snapshot and item.snapshot not in given and not opened.study.plan.policy.private_sources:
-            if (text := opened.source_text(item.snapshot)) is None:
+            if (text := opened.reader.source_text(item.snapshot)) is None:
                 del entry["snapshot"]
             else:
                 entry["source_text"] = text
@@ -124,7 +125,7 @@ def _single_file_plan(opened: Opened) -> dict[str, Any]:
 
 
 def _table(assessment: Assessment) -> str:
-    from dr.intake.tables import guard_formula
+    from dr.syntax.tables import guard_formula
 
     def cell(value: Any) -> str:
         text = "; ".join(value) if isinstance(value, list) else "true" if value is True else str(value)

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from dr.analysis import conflicts
-from dr.analysis.changes import Context
 from dr.analysis.rounds import tallies
-from dr.api.opening import Opened, open_study
 from dr.api.writing import EvidenceItem, describe
-from dr.errors import InputError
-from dr.model import Evidence
+from dr.base.errors import InputError
+from dr.base.text import line_at
+from dr.git import runner
+from dr.git.repository import find_repository
+from dr.model import paths
+from dr.model.evidence import Evidence
 from dr.quotes.passages import surroundings
-from dr.store import git, layout, revisions
+from dr.review.changes import Context
+from dr.store import revisions
 from dr.store.layout import StudyPath
-from dr.store.repository import find_repository
-from dr.text import line_at
+from dr.workspace.opening import Opened, open_study
 
 
 @dataclass
@@ -110,12 +112,12 @@ def trace(study: StudyPath, target: str | int) -> Trace:
 
 def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]], opposed: list[str]) -> TracedItem:
     ids = {file.id for file in item.files}
-    commits = {info.commit: info for path, infos in by_path.items() if layout.stem(path) in ids for info in infos}
+    commits = {info.commit: info for path, infos in by_path.items() if paths.stem(path) in ids for info in infos}
     text = opened.source_text(item.snapshot) if item.spans else None
     return TracedItem(
         **vars(describe(opened.assessment, item, opposed)),
         round_files=[record.path for record in opened.study.rounds if ids.intersection(record.added)],
-        source_path=layout.snapshot_path(item.snapshot) if item.snapshot else None,
+        source_path=paths.snapshot_path(item.snapshot) if item.snapshot else None,
         source_line=line_at(text, item.spans[0][0]) if text else None,
         passage=[Context(*piece) for piece in surroundings(text, item.spans)] if text else [],
         commits=list(commits.values()),
@@ -134,12 +136,12 @@ def _commits_by_path(
         commits = revisions.history(repository, opened.location, folder)
         if revisions.is_shallow(repository):
             warnings.append("This clone is shallow, so early commits are missing. Run `git fetch --unshallow`.")
-    except git.GitError as error:
+    except runner.GitError as error:
         warnings.append(f"There are no commits to show: {error.output}")
         return by_path
     for commit in commits:
         info = CommitInfo(commit.id, commit.author, commit.date, commit.subject)
         for path in commit.paths:
-            if stems is None or layout.stem(path) in stems:
+            if stems is None or paths.stem(path) in stems:
                 by_path[path].append(info)
     return by_path

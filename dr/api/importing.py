@@ -3,16 +3,16 @@
 import os
 from dataclasses import dataclass
 
-from dr import limits
-from dr.api.editing import Saved, editing
-from dr.errors import Unreadable
+from dr.base import limits
+from dr.base.errors import Unreadable
+from dr.base.text import count, one_line, shorten
 from dr.intake import inputs
 from dr.intake.admission import admit
 from dr.intake.entries import Submission
 from dr.references import reading
 from dr.references.model import as_leads
 from dr.store.layout import StudyPath
-from dr.text import count, one_line, shorten
+from dr.workspace.editing import Saved, editing
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """Where a study stands, and what to fetch next. These change nothing in the study."""
 
-from dr import limits
-from dr.overview import FetchList, Overview, Status
-from dr.store import memo
+from dr.analysis.overview import FetchList, Overview, Status
+from dr.base import limits
 from dr.store.layout import StudyPath, locate
+from dr.workspace import memo
 
 
 def status(study: StudyPath = None) -> Status:
@@ -21,7 +21,7 @@ def fetches(study: StudyPath = None, *, round: int | None = None) -> FetchList:
 def _overview(study: StudyPath) -> Overview:
     if remembered := memo.recall(locate(study)):
         return remembered
-    from dr.api.opening import open_study
+    from dr.workspace.opening import open_study
 
     opened = open_study(study)
     opened.remember()

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dr import values
 from dr.analysis import checks
-from dr.api.editing import Editor, Saved, editing, locked
-from dr.api.opening import Opened
-from dr.errors import InputError
-from dr.model import DEPTHS, FORMAT, LANGUAGES, SUMMARY
-from dr.resources import localised
+from dr.base.errors import InputError
+from dr.base.resources import localised
+from dr.base.text import comparable, count, language_of, one_line, sha256, shorten, slug
+from dr.model import paths
+from dr.model.study import DEPTHS, FORMAT, LANGUAGES, SUMMARY
 from dr.store import committing, layout, plan_file
-from dr.store.cache import Cache
 from dr.store.layout import Location, StudyPath
 from dr.store.trees import Folder, Overlay
-from dr.text import comparable, count, language_of, one_line, sha256, shorten, slug
+from dr.syntax import values
+from dr.workspace.cache import Cache
+from dr.workspace.editing import Editor, Saved, editing, locked
+from dr.workspace.opening import Opened
 
 
 @dataclass
@@ -163,7 +164,7 @@ def _move(editor: Editor, old: str, new: str) -> None:
     study, asked = editor.before.study, editor.before.assessment.topics[old].subquestion.question
     for item in study.evidence:
         if item.subquestion_id == old:
-            path = layout.evidence_path(new, item.id)
+            path = paths.evidence_path(new, item.id)
             editor.write(path, editor.read(item.path))
             editor.write(item.path, None)
             # A stance with no claim answered the old sub-question, and must not be read as answering the new one.
@@ -171,8 +172,8 @@ def _move(editor: Editor, old: str, new: str) -> None:
             editor.set_fields(path, subquestion_id=new, **claim)
     if old in study.prose:
         joined = "\n\n".join(study.prose[name].strip() for name in (new, old) if name in study.prose)
-        editor.write(layout.findings_path(new), f"{joined}\n".encode())
-        editor.write(layout.findings_path(old), None)
+        editor.write(paths.findings_path(new), f"{joined}\n".encode())
+        editor.write(paths.findings_path(old), None)
 
 
 def _saved(editor: Editor, holder: Opened, id: str, subject: str) -> SubquestionChanged:

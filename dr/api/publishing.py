@@ -6,12 +6,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from dr.api.compiling import Compiled, compile_report
-from dr.api.opening import open_study
-from dr.report.html_text import tag, text
-from dr.resources import template
+from dr.base.resources import template
+from dr.base.text import percent
+from dr.report.web.tags import tag, text
 from dr.store import journal
 from dr.store.layout import locate
-from dr.text import percent
+from dr.workspace.opening import open_study
 
 
 def compile_site(

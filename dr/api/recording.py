@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dr import limits, values
 from dr.analysis.coverage import CAUSES
 from dr.analysis.standing import STALLED
-from dr.api.editing import Editor, Saved, editing
-from dr.errors import Unreadable
+from dr.base import limits
+from dr.base.errors import Unreadable
+from dr.base.text import count, percent, sha256
 from dr.intake import inputs, record_file
 from dr.intake.admission import Admission, Duplicate, Refusal, admit
 from dr.intake.entries import Batch, Validator
-from dr.model import Round
+from dr.model.states import ItemStatus
+from dr.model.study import Round
 from dr.store import round_file
 from dr.store.layout import StudyPath
-from dr.text import count, percent, sha256
+from dr.syntax import values
+from dr.workspace.editing import Editor, Saved, editing
 
 Entries = Sequence[Mapping[str, Any]]
 
@@ -145,7 +147,7 @@ def _remarks(editor: Editor, result: Admission, place: Callable[[int], str]) -> 
     remarks += (f"{place(duplicate.index)}: {duplicate.message}" for duplicate in noteworthy)
     after = editor.after.assessment
     for item in result.added:
-        if item.status == "accepted" and (cause := after.cause(item)):
+        if item.status == ItemStatus.ACCEPTED and (cause := after.cause(item)):
             remarks.append(f"{item.id} is recorded but does not count: {CAUSES[cause]}.")
     return remarks[:50] + [f"{count(len(remarks) - 50, 'more remark')} left out."] * (len(remarks) > 50)
 

@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from dr import limits
-from dr.analysis.callouts import Callout
-from dr.analysis.changes import Changes, compare
 from dr.analysis.coverage import Assessment
-from dr.api.opening import Opened, read_folder
-from dr.errors import InputError
-from dr.model import Evidence, Plan, Study
-from dr.problems import UNREADABLE
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.git.repository import Repository, require_repository
+from dr.model.evidence import Evidence, Study
+from dr.model.problems import UNREADABLE
+from dr.model.states import QuoteStatus
+from dr.model.study import Plan
 from dr.quotes.passages import Piece, closest, surroundings
+from dr.review.callouts import Callout
+from dr.review.changes import Changes, compare
 from dr.store import layout, revisions
-from dr.store.cache import Cache
 from dr.store.layout import Location, StudyPath
-from dr.store.repository import Repository, require_repository
+from dr.workspace.cache import Cache
+from dr.workspace.opening import Opened, read_folder
 
 _MOST_HINTS = 200
 
@@ -118,7 +120,7 @@ def _passages(opened: Opened | None) -> Callable[[Evidence], list[Piece]]:
 
     def passage(item: Evidence) -> list[Piece]:
         nonlocal hints
-        text = opened.source_text(item.snapshot) if opened and item.quote != "unchecked" else None
+        text = opened.source_text(item.snapshot) if opened and item.quote != QuoteStatus.UNCHECKED else None
         if text is None:
             return []
         if item.spans:

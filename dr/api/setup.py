@@ -6,10 +6,10 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dr.errors import InputError
-from dr.resources import shipped, template
+from dr.base.errors import InputError
+from dr.base.resources import shipped, template
+from dr.git.repository import find_repository, require_repository
 from dr.store.layout import StudyPath, locate, shown_path
-from dr.store.repository import find_repository, require_repository
 
 _SKILL_FOLDERS = (".claude/skills/deep-research", ".agents/skills/deep-research")
 _SKILL_COMMANDS = ("plan", "iterate", "compile")

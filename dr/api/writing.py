@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from dr import limits
 from dr.analysis import conflicts
 from dr.analysis.coverage import CAUSES, REJECTIONS, Assessment, Topic
-from dr.api.opening import open_study
-from dr.errors import InputError
-from dr.model import SUMMARY, Evidence
-from dr.store import layout
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.base.text import clean
+from dr.model import paths
+from dr.model.evidence import Evidence
+from dr.model.study import SUMMARY
 from dr.store.layout import StudyPath
-from dr.text import clean
+from dr.workspace.opening import open_study
 
 
 @dataclass
@@ -104,15 +105,16 @@ def read_findings(study: StudyPath, name: str) -> str:
 
 def write_findings(study: StudyPath, name: str, text: str, *, commit: bool = True) -> FindingsWritten:
     """Replace the prose of a sub-question, or of "summary". Prose that would stop `compile` is refused."""
-    from dr.analysis import prose, prose_checks
-    from dr.api.editing import editing
+    from dr.analysis import prose_checks
+    from dr.prose import parsing
+    from dr.workspace.editing import editing
 
     text = clean(text).strip("\n") + "\n"
     if len(text.encode()) > limits.TEXT_FILE_BYTES:
         raise InputError(f"The text is larger than {limits.TEXT_FILE_BYTES // limits.MB} MB. Shorten it.")
     with editing(study, commit) as editor:
         name = name if name == SUMMARY else editor.before.subquestion(name)
-        path, parsed = layout.findings_path(name), prose.parse(text)
+        path, parsed = paths.findings_path(name), parsing.parse(text)
         if errors := list(prose_checks.errors(editor.before.assessment, name, parsed)):
             raise InputError("The findings were not written:", [str(found) for found in errors])
         editor.write(path, text.encode())

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from dr import __version__, progress
+from dr import __version__
+from dr.base import progress
+from dr.base.errors import DrError
 from dr.cli.output import discard_the_rest, say
-from dr.errors import DrError
 
 SECTIONS = {
     "Research": ("plan", "question", "iterate", "add", "status"),
@@ -34,7 +35,7 @@ class Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from dr.values import near_miss
+            from dr.syntax.values import near_miss
 
             meant = near_miss(args[0], COMMANDS)
             ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean {meant!r}?" if meant else ""))

@@ -5,7 +5,8 @@ import click
 
 import dr
 from dr.cli import options, output
-from dr.model import AXES, STANCES
+from dr.model.item import AXES
+from dr.model.states import Stance
 
 
 @click.command("add")
@@ -26,7 +27,7 @@ from dr.model import AXES, STANCES
 @click.option("--snapshot", metavar="NAME", help="A source that is already saved under sources/.")
 @click.option("--relevance", metavar="NUMBER", help="From 0 to 1.")
 @click.option("--score", "scores", multiple=True, metavar="AXIS=NUMBER", help=f"Repeat for any of {', '.join(AXES)}.")
-@click.option("--stance", type=click.Choice(STANCES), help="Its side on the claim.")
+@click.option("--stance", type=click.Choice(Stance.words()), help="Its side on the claim.")
 @click.option("--claim", help="What the stance is towards. Default: the sub-question.")
 @click.option("--contradicts", multiple=True, metavar="ID|URL", help="Evidence that it disagrees with.")
 @click.option("--author", "authors", multiple=True, help="Repeat for each author.")

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 import dr
+from dr.analysis.overview import QuoteCounts
 from dr.api.checking import Checked
+from dr.base.text import count
 from dr.cli import options, output
-from dr.overview import QuoteCounts
-from dr.problems import Problem
+from dr.git.repository import find_repository
+from dr.model.problems import Problem
 from dr.store.layout import shown_path
-from dr.store.repository import find_repository
-from dr.text import count
 
 
 @click.command("check")

@@ -5,9 +5,9 @@ import click
 
 import dr
 from dr.api.compiling import FORMATS, Compiled
+from dr.base.errors import DrError
+from dr.base.text import percent
 from dr.cli import options, output
-from dr.errors import DrError
-from dr.text import percent
 
 
 @click.command("compile")

@@ -4,8 +4,8 @@ import click
 
 import dr
 from dr.api.writing import EvidenceItem, EvidenceList
+from dr.base.text import decimal, one_line
 from dr.cli import options, output
-from dr.text import decimal, one_line
 
 
 @click.command("evidence")

@@ -2,8 +2,8 @@ import click
 
 import dr
 from dr.api.history import LoggedRound
+from dr.base.text import count, percent
 from dr.cli import options, output
-from dr.text import count, percent
 
 
 @click.command("log")

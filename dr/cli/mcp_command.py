@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from dr import progress
-from dr.resources import require
+from dr.base import progress
+from dr.base.resources import require
 
 
 @click.command("mcp")
@@ -16,7 +16,7 @@ from dr.resources import require
 def command(root: Path) -> None:
     """Serve the research loop to an agent over MCP (stdio)."""
     require("mcp.server", "mcp", "`dr mcp`")
-    from dr.integrations.mcp_server import build_server
+    from dr.mcp.server import build_server
 
     progress.shown.set(False)
     build_server(root).run()

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dr.errors import DrError
+from dr.base.errors import DrError
 
 plan = click.option(
     "--plan", "study", type=click.Path(), help="The plan file or its folder. Default: the study you are in."
@@ -30,8 +30,8 @@ def studies(study: str | None, take_all: bool) -> list[str | None]:
 
 def _completion(ids: Callable[[Any], Any]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     def complete(ctx: click.Context, _: click.Parameter, incomplete: str) -> list[str]:
-        from dr.api.opening import open_study
-        from dr.values import is_name
+        from dr.syntax.values import is_name
+        from dr.workspace.opening import open_study
 
         try:
             study = open_study(ctx.params.get("study")).study
@@ -47,7 +47,7 @@ evidence_ids = _completion(lambda study: study.evidence)
 
 
 def standard_input() -> bytes:
-    from dr import limits
+    from dr.base import limits
     from dr.intake.inputs import read_stream
 
     return read_stream(sys.stdin.buffer, "The standard input", limits.RECORD_FILE_BYTES)

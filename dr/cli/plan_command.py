@@ -4,7 +4,7 @@ import click
 
 import dr
 from dr.cli import options, output
-from dr.model import DEPTHS, LANGUAGES
+from dr.model.study import DEPTHS, LANGUAGES
 
 
 @click.command("plan")

@@ -4,6 +4,7 @@ import click
 
 import dr
 from dr.cli import options, output
+from dr.model.states import QuoteStatus
 
 
 @click.command("snapshot")
@@ -18,4 +19,4 @@ def command(id: str, file: str, study: str | None, commit: bool) -> None:
     """
     result = dr.snapshot(study, id, options.standard_input() if file == "-" else file, commit=commit)
     output.finish(result)
-    sys.exit(1 if result.quote == "mismatch" else 0)
+    sys.exit(1 if result.quote == QuoteStatus.MISMATCH else 0)

@@ -3,9 +3,9 @@ import sys
 import click
 
 import dr
+from dr.analysis.overview import Status
+from dr.base.text import count, out_of, percent
 from dr.cli import options, output
-from dr.overview import Status
-from dr.text import count, out_of, percent
 
 
 @click.command("status")

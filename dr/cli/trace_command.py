@@ -2,9 +2,9 @@ import click
 
 import dr
 from dr.api.history import TracedItem
+from dr.base.text import one_line
 from dr.cli import options, output
 from dr.cli.evidence_command import describe
-from dr.text import one_line
 
 
 @click.command("trace")

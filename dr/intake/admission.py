@@ -7,17 +7,20 @@ from typing import Any
 
 from msgspec import structs
 
-from dr import progress
-from dr.analysis import grouping
+from dr.analysis import facts, grouping
 from dr.analysis.coverage import REJECTIONS, Assessment
-from dr.errors import InputError
+from dr.base import progress
+from dr.base.errors import InputError
+from dr.base.text import comparable
 from dr.intake.entries import Submission
-from dr.model import Evidence, Study
-from dr.plain_yaml import typed
-from dr.quotes.matching import NOT_FOUND, Source
+from dr.model import paths
+from dr.model.evidence import Evidence, Study
+from dr.model.states import ItemStatus, QuoteStatus
+from dr.quotes.matching import NOT_FOUND
 from dr.quotes.passages import closest, first_difference
-from dr.store import evidence_file, facts, layout
-from dr.text import comparable
+from dr.store import evidence_file
+from dr.syntax.plain_yaml import typed
+from dr.syntax.saved_text import SavedText
 
 _NOT_COMPARED = {"id", "subquestion_id", "url", "excerpt", "fetched_at", "round", "query", "source_text", "source_file"}
 
@@ -59,8 +62,8 @@ def admit(study: Study, submissions: list[Submission]) -> Admission:
     for entry, item in zip(submissions, judged, strict=True):
         item.source = documents.get(item.source, item.source)
         # An export may hold a mismatch that was rejected; it comes along as what it is.
-        if item.quote == "mismatch" and item.status != "rejected" and entry.document:
-            _refuse(entry, item, entry.document.text, result)
+        if item.quote == QuoteStatus.MISMATCH and item.status != ItemStatus.REJECTED and entry.document:
+            _refuse(entry, item, SavedText(entry.document.text).text, result)
         elif (twin := known.twin_of(item)) is not None:
             result.duplicates.append(_duplicate(entry, item, twin, assessment()))
         else:
@@ -70,10 +73,10 @@ def admit(study: Study, submissions: list[Submission]) -> Admission:
                     "Leave `id` out, or edit that item's file."
                 )
             item.id = item.id or evidence_file.new_id(entry.item, known.ids)
-            item.path = layout.evidence_path(item.subquestion_id, item.id)
+            item.path = paths.evidence_path(item.subquestion_id, item.id)
             result.files[item.path] = evidence_file.render(entry.item).encode("utf-8", "replace")
             if entry.document and study.snapshots.get(item.snapshot) != "intact":
-                path = layout.snapshot_path(item.snapshot)
+                path = paths.snapshot_path(item.snapshot)
                 result.files[path] = result.files.get(path) or entry.document.text.encode()
             result.added.append(item)
             known.add(item, is_new=True)
@@ -87,9 +90,9 @@ def _verified(submissions: list[Submission]) -> list[Evidence]:
         if entry.document:
             by_source[entry.document.text].append(position)
     for text in progress.track(by_source, "Checking quotes"):
-        source = Source(text)
+        source = facts.SavedSource(SavedText(text))
         for position in by_source[text]:
-            judged[position] = facts.with_verdict(judged[position], "intact", source)
+            judged[position] = source.checked(judged[position])
     return judged
 
 
@@ -119,7 +122,7 @@ class _Known:
         # An export lists twins, and leads that were read since, under ids of their own, which prose may cite.
         if item.id and item.id not in self.ids and (twin is None or twin.id in self._new):
             return None
-        if item.status != "lead" or twin is not None:
+        if item.status != ItemStatus.LEAD or twin is not None:
             return twin
         if item.url:
             return self._sources.get(identity[:2])
@@ -139,10 +142,12 @@ def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> 
 def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessment) -> Duplicate:
     recorded = study.by_id.get(twin.id.lower(), twin)
     compared = [name for name in entry.given if name not in _NOT_COMPARED] + ["snapshot"] * bool(item.snapshot)
-    attributes = {name: "rating" if name == "relevance" else name for name in compared if item.status != "lead"}
+    attributes = {
+        name: "rating" if name == "relevance" else name for name in compared if item.status != ItemStatus.LEAD
+    }
     differs = [name for name, field in attributes.items() if getattr(item, field) != getattr(twin, field)]
     message = f"Already recorded as {twin.id}."
-    if study.cause(recorded) in REJECTIONS and item.status != "rejected":
+    if study.cause(recorded) in REJECTIONS and item.status != ItemStatus.REJECTED:
         target = twin.url if study.cause(recorded) == "source-rejected" else twin.id
         message += f" It is rejected and stays so; `dr accept {target}` restores it."
     if "snapshot" in differs:

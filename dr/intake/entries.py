@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from dr import addresses, limits, progress, values
-from dr.errors import InputError, Unreadable
-from dr.fields import Fault, read_fields
-from dr.intake import documents, inputs
-from dr.intake.documents import Document
-from dr.model import Item, Search, rating_from
-from dr.store import snapshots
-from dr.store.reader import Reader
+from dr.base import limits, progress
+from dr.base.errors import InputError, Unreadable
+from dr.documents import reading as documents
+from dr.documents.document import Document
+from dr.intake import inputs
+from dr.model.fields import FieldFault, read_fields
+from dr.model.item import Item, rating_from
+from dr.model.states import ItemStatus
+from dr.model.study import Search
+from dr.syntax import addresses, snapshots, values
+from dr.workspace.reader import Reader
 
 ENTRY_ONLY = ("source_text", "source_file", "query")
 _MOST_PROBLEMS = 500
@@ -46,11 +49,11 @@ class Validator:
 
     def validate(self, entries: Sequence[Any]) -> Batch:
         batch = Batch([], [], [])
-        errors: list[tuple[int, Fault]] = []
+        errors: list[tuple[int, FieldFault]] = []
         for index, entry in enumerate(progress.track(entries, "Reading entries")):
             errors += ((index, fault) for fault in self._entry(index, entry, batch))
             if len(errors) > _MOST_PROBLEMS:
-                errors.append((index, Fault("", "Reading stopped here. Mend these first.")))
+                errors.append((index, FieldFault("", "Reading stopped here. Mend these first.")))
                 break
         errors += self._attach_named_snapshots(batch)
         if errors:
@@ -58,12 +61,14 @@ class Validator:
             raise InputError("Nothing was recorded. Mend these and record again (entries count from 0):", lines)
         return batch
 
-    def _line(self, index: int, fault: Fault) -> str:
+    def _line(self, index: int, fault: FieldFault) -> str:
         return f"{self._place(index)}{', ' + fault.key.strip() if fault.key else ''}: {fault.message}"
 
-    def _entry(self, index: int, entry: Any, batch: Batch) -> list[Fault]:
+    def _entry(self, index: int, entry: Any, batch: Batch) -> list[FieldFault]:
         if not isinstance(entry, Mapping):
-            return [Fault("", f"{values.shown(entry)} is not an item. Give an object with subquestion_id and url.")]
+            return [
+                FieldFault("", f"{values.shown(entry)} is not an item. Give an object with subquestion_id and url.")
+            ]
         item, given, errors, warnings = read_fields(entry, ENTRY_ONLY)
         batch.warnings.extend(self._line(index, fault) for fault in warnings)
 
@@ -71,7 +76,7 @@ class Validator:
             try:
                 return step()
             except (ValueError, InputError) as error:
-                errors.append(Fault(key, str(error)))
+                errors.append(FieldFault(key, str(error)))
                 return None
 
         item.subquestion_id = attempt("subquestion_id", lambda: self._subquestion(item.subquestion_id)) or ""
@@ -81,15 +86,17 @@ class Validator:
             return errors + (warnings if errors else [])
         if item.url:
             item.url = attempt("url", lambda: addresses.normalise(item.url)) or ""
-        elif "url" not in given and (not item.title or item.status == "accepted"):
-            errors.append(Fault("url", "It is missing. Give the source's address; only a lead may have just a title."))
+        elif "url" not in given and (not item.title or item.status == ItemStatus.ACCEPTED):
+            errors.append(
+                FieldFault("url", "It is missing. Give the source's address; only a lead may have just a title.")
+            )
         key = next((key for key in ("source_text", "source_file") if key in given), "url")
         document = attempt(key, lambda: self._document(item, given, key))
         if document is not None:
             item = structs.replace(item, snapshot=document.name, **document.fill_in(item))
         elif item.url in self._unsaved:
             batch.warnings.append(
-                self._line(index, Fault("url", f"Its quote is not checked. {self._unsaved[item.url]}"))
+                self._line(index, FieldFault("url", f"Its quote is not checked. {self._unsaved[item.url]}"))
             )
         if item.relevance is not None and item.relevance == rating_from(item.scores):
             item.relevance = None
@@ -138,7 +145,7 @@ class Validator:
             self._unsaved[value] = str(error)
             return None
 
-    def _attach_named_snapshots(self, batch: Batch) -> list[tuple[int, Fault]]:
+    def _attach_named_snapshots(self, batch: Batch) -> list[tuple[int, FieldFault]]:
         """An entry may name a source that is already saved, or that another entry brings."""
         known = {entry.item.snapshot: entry.document for entry in batch.submissions if entry.document}
         errors = []
@@ -151,5 +158,7 @@ class Validator:
             if name in known:
                 batch.submissions[position] = entry._replace(document=known[name])
             elif not self._reader.study.plan.policy.private_sources:
-                errors.append((entry.number, Fault("snapshot", f"No source is saved as {name}. Give source_text.")))
+                errors.append(
+                    (entry.number, FieldFault("snapshot", f"No source is saved as {name}. Give source_text."))
+                )
         return errors

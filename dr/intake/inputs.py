@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from dr import limits
-from dr.errors import InputError, Unreadable
+from dr.base import limits
+from dr.base.errors import InputError, Unreadable
 
 
 def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:

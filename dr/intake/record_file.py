@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
-from dr import plain_yaml, values
-from dr.decoding import decode, json_values, refuse_conflict_markers
-from dr.errors import Unreadable
+from dr.base.errors import Unreadable
+from dr.syntax import plain_yaml, values
+from dr.syntax.decoding import decode, json_values, refuse_conflict_markers
 
 _WRAPPERS = ("evidence", "items", "records", "entries", "results", "sources", "searches", "data")
 _SHAPE = 'Give a JSON array such as [{"subquestion_id": "sq-001", "url": "…", "excerpt": "…"}]; [] found nothing.'
@@ -30,7 +30,7 @@ def parse(data: bytes) -> Entries:
     if data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf")):
         raise Unreadable("This is a document or a workbook.", "Save it as CSV, or give JSON.")
     if opening not in "[{":
-        from dr.intake.tables import read_table
+        from dr.syntax.tables import read_table
 
         if (rows := read_table(text, _is_header)) is not None:
             return Entries([_with_scores(row.cells) for row in rows], [row.line for row in rows], [])
@@ -62,7 +62,7 @@ def _is_header(row: list[str]) -> bool:
 
 def _with_scores(cells: dict[str, str]) -> dict[str, Any]:
     """A table has a column for each axis, named `authority` or `scores.authority`."""
-    from dr.model import AXES
+    from dr.model.item import AXES
 
     axes = {name: axis for name in cells if (axis := re.sub(r"^scores[._]", "", values.key_name(name))) in AXES}
     entry: dict[str, Any] = {name: cell for name, cell in cells.items() if name not in axes}

@@ -5,9 +5,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from dr.errors import InputError
-from dr.resources import DISTRIBUTION, installed_from
-from dr.store import git
+from dr.base.errors import InputError
+from dr.base.resources import DISTRIBUTION, installed_from
+from dr.git import runner
 
 
 def requirement(given: str | None) -> str | None:
@@ -37,11 +37,11 @@ def _checkout_url(checkout: Path) -> str | None:
     if not (checkout / ".git").exists():
         return None
     try:
-        remote = git.run(checkout, "remote", "get-url", "origin")
-        is_pushed = git.run(checkout, "branch", "--remotes", "--contains", "HEAD", "--list", "origin/*")
-        is_edited = git.run(checkout, "status", "--porcelain", "--untracked-files=no")
-        commit = git.run(checkout, "rev-parse", "HEAD")
-    except git.GitError:
+        remote = runner.run(checkout, "remote", "get-url", "origin")
+        is_pushed = runner.run(checkout, "branch", "--remotes", "--contains", "HEAD", "--list", "origin/*")
+        is_edited = runner.run(checkout, "status", "--porcelain", "--untracked-files=no")
+        commit = runner.run(checkout, "rev-parse", "HEAD")
+    except runner.GitError:
         return None
     remote = re.sub(r"^git@([^:/]+):", r"https://\1/", remote)
     if is_pushed and not is_edited and remote.startswith(("https://", "ssh://")):

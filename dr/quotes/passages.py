@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from dr.text import one_line
+from dr.base.text import one_line
 
 _SENTENCE_END = re.compile(r"[.?!][\"”’)\]]*\s+|[。？！]|\n\s*\n")
 

@@ -6,8 +6,8 @@ from functools import cache
 
 from msgspec import Struct
 
+from dr.base.text import is_unspaced
 from dr.quotes.folding import SUPERSCRIPTS
-from dr.text import is_unspaced
 
 ELLIPSIS = "…"
 MINUS = "−"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from dr.base.resources import require
 from dr.references.model import Record, first
-from dr.resources import require
 
 BIBTEX_START = re.compile(r"^[ \t]*@[A-Za-z]+\s*[{(]", re.MULTILINE)
 

@@ -7,12 +7,12 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from dr import addresses
-from dr.identity import source_key
+from dr.base.text import one_line
 from dr.quotes.vocabulary import ABBREVIATIONS
 from dr.references.model import Record
 from dr.references.reference_list import split_report
-from dr.text import one_line
+from dr.syntax import addresses
+from dr.syntax.identity import source_key
 
 _MARKER = re.compile(r"\[(?:\^([\w-]+)|(\d{1,4}(?:\s?[,;–-]\s?\d{1,4})*))\]")
 _URL = re.compile(r"https?://(?:[^\s<>()，。；）]|\([^\s()]*\))*(?:[^\s<>().,;:!?'\"\]，。；）]|\([^\s()]*\))")

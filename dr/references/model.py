@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dr import addresses, limits, values
-from dr.identity import source_key
-from dr.model import Item
-from dr.text import clean, one_line
+from dr.base import limits
+from dr.base.text import clean, one_line
+from dr.model.item import Item
+from dr.model.states import ItemStatus
+from dr.syntax import addresses, values
+from dr.syntax.identity import source_key
 
 _TAGS = r"(?i)</?(?:jats:[\w-]+|i|b|em|strong|sub|sup|inf|scp|span|p|h\d|br)(?:\s[^<>]*)?/?>"
 
@@ -45,7 +47,7 @@ class Record:
             abstract=_plain(self.abstract)[: limits.FIELD_CHARS],
             doi=doi,
             note=clean(self.note).strip()[: limits.FIELD_CHARS],
-            status="lead",
+            status=ItemStatus.LEAD,
         )
 
     def _addresses(self, doi: str) -> Iterator[str]:

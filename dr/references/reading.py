@@ -2,14 +2,14 @@
 
 import re
 
-from dr.decoding import decode, json_values
-from dr.errors import Unreadable
+from dr.base.errors import Unreadable
 from dr.references.bibtex import BIBTEX_START, read_bibtex
 from dr.references.cited_links import cited_links
 from dr.references.csl import read_csl
 from dr.references.model import Record
 from dr.references.spreadsheets import read_csv
 from dr.references.tagged import NBIB_START, RIS_START, read_nbib, read_ris
+from dr.syntax.decoding import decode, json_values
 
 _BY_OPENING = {"ris": (RIS_START, read_ris), "nbib": (NBIB_START, read_nbib), "bibtex": (BIBTEX_START, read_bibtex)}
 

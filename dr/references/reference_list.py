@@ -13,18 +13,18 @@ _LIST_ENTRY = re.compile(r" ?(?:(\d{1,4})\\?[.)]\s|[-*+]\s|\|\s*\[?(\d{1,4})\]?\
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-class Entry(NamedTuple):
+class ListedReference(NamedTuple):
     line: int
     # Empty for an entry with no number.
     label: str
     text: str
 
 
-def split_report(text: str) -> tuple[str, list[Entry]]:
+def split_report(text: str) -> tuple[str, list[ListedReference]]:
     """The text keeps its line numbers, and every numbered citation in it is written as `[1]`."""
     text = re.sub(r"(?:[【［]|\\\[)(\d[\d,， –-]{0,40})(?:†[^】]{0,200})?(?:[】］]|\\\])", _bracketed, text)
     lines = re.sub(r"<img\b[^<>\n]*>", "", text).split("\n")
-    entries: list[Entry] = []
+    entries: list[ListedReference] = []
     # The level of the heading that opened the list, which only a heading as high closes. 0 outside it.
     list_level, in_code = 0, False
     for index, line in enumerate(lines):
@@ -60,14 +60,14 @@ def _continuation(lines: list[str], index: int) -> list[str]:
     return taken
 
 
-def _entries(line: int, label: str, text: str) -> list[Entry]:
+def _entries(line: int, label: str, text: str) -> list[ListedReference]:
     """Pasting can leave a whole list on one line."""
     entries = []
     while label.isdigit() and f" [{int(label) + 1}] " in text:
         first, _, text = text.partition(f" [{int(label) + 1}] ")
-        entries.append(Entry(line, label, first))
+        entries.append(ListedReference(line, label, first))
         label = str(int(label) + 1)
-    return [*entries, Entry(line, label, text)]
+    return [*entries, ListedReference(line, label, text)]
 
 
 def _with_plain_markers(text: str, labels: set[str]) -> str:

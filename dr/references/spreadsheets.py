@@ -1,7 +1,7 @@
 """Reading the CSV of Zotero, Scopus, Embase and PubMed."""
 
-from dr.intake.tables import Row, read_table
 from dr.references.model import Record, first
+from dr.syntax.tables import Row, read_table
 
 _COLUMNS = {
     "title": ("title", "article title", "document title"),

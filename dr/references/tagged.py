@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from dr.base.resources import require
 from dr.references.model import Record, first
-from dr.resources import require
 
 RIS_START = re.compile(r"^[\ufeff \t]*TY {1,2}-", re.MULTILINE)
 NBIB_START = re.compile(r"^\ufeff?PMID- ", re.MULTILINE)

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from dr import addresses
-from dr.model import Evidence
-from dr.text import one_line, visible
-from dr.values import folder_name
+from dr.base.text import one_line, visible
+from dr.model.evidence import Evidence
+from dr.syntax import addresses
+from dr.syntax.values import folder_name
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_"},

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from dr.analysis import checks, conflicts
 from dr.analysis.coverage import Assessment
-from dr.document import Block, Heading, plain_text
-from dr.errors import StudyError
-from dr.model import SUMMARY
+from dr.base.errors import StudyError
+from dr.base.text import comparable, percent
+from dr.model.study import SUMMARY
+from dr.prose.document import Block, Heading, plain_text
 from dr.report import findings
 from dr.report.citations import Citations
 from dr.report.methodology import methodology
@@ -14,7 +15,6 @@ from dr.report.model import Report, Section
 from dr.report.omissions import omissions
 from dr.report.summary import summary
 from dr.report.wording import Wording
-from dr.text import comparable, percent
 
 
 def build(assessment: Assessment) -> Report:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from dr import addresses
 from dr.analysis.coverage import Assessment, strongest_first
-from dr.document import (
+from dr.base.text import decimal
+from dr.model.evidence import Evidence
+from dr.prose.document import (
     Block,
     Bullets,
     Citation,
@@ -21,10 +22,9 @@ from dr.document import (
     Styled,
     Table,
 )
-from dr.model import Evidence
 from dr.report.model import Reference
 from dr.report.wording import Wording
-from dr.text import decimal
+from dr.syntax import addresses
 
 
 def address(url: str) -> Inline:

@@ -10,11 +10,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from dr import limits
-from dr.errors import InputError, StudyError
+from dr.base import limits
+from dr.base.errors import InputError, StudyError
+from dr.base.text import percent, visible
 from dr.report import markdown
 from dr.report.model import Report
-from dr.text import percent, visible
 
 
 def render(report: Report, template: str, name: str) -> str:

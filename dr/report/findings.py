@@ -7,12 +7,13 @@ from urllib.parse import quote
 
 from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic, strongest_first
-from dr.document import Block, Break, Heading, Inline, Inlines, Link, Paragraph, Quotation, Styled, Table
-from dr.model import Evidence, band
+from dr.base.text import decimal
+from dr.model.evidence import Evidence
+from dr.model.item import band
+from dr.prose.document import Block, Break, Heading, Inline, Inlines, Link, Paragraph, Quotation, Styled, Table
 from dr.report.citations import Citations
-from dr.report.model import Card, Finding, Overview, Sides, bar
+from dr.report.model import Card, Finding, FindingsTable, Sides, bar
 from dr.report.wording import Wording
-from dr.text import decimal
 
 
 def file_link(item: Evidence) -> Link:
@@ -34,7 +35,7 @@ def state(topic: Topic, contested: set[str], words: Wording) -> str:
     return words("comma").join(words(f"state.{name}") for name in states or ["covered"])
 
 
-def overview(assessment: Assessment, contested: set[str], words: Wording) -> Overview:
+def overview(assessment: Assessment, contested: set[str], words: Wording) -> FindingsTable:
     head = [[words(f"column.{name}")] for name in ("subquestion", "coverage", "sources", "state")]
     rows = [
         [
@@ -45,7 +46,7 @@ def overview(assessment: Assessment, contested: set[str], words: Wording) -> Ove
         ]
         for topic in assessment.topics.values()
     ]
-    return Overview([Table(head, rows)] if rows else [])
+    return FindingsTable([Table(head, rows)] if rows else [])
 
 
 def finding(topic: Topic, prose: Sequence[Block], contested: set[str], citations: Citations, words: Wording) -> Finding:

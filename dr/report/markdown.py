@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from dr.document import (
+from dr.base.text import visible
+from dr.prose.document import (
     Block,
     Break,
     Bullets,
@@ -20,7 +21,6 @@ from dr.document import (
     Table,
 )
 from dr.report.model import Report, bar
-from dr.text import visible
 
 # Only what would act is escaped, so that the file stays pleasant to read as plain text.
 # The last two would start a bare link, inside which GitHub shows backslashes.

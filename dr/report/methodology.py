@@ -4,10 +4,11 @@ from collections import Counter
 
 from dr.analysis.coverage import Assessment
 from dr.analysis.rounds import tallies
-from dr.document import Block, Paragraph, Table
+from dr.base.text import percent
+from dr.model.states import ItemStatus
+from dr.prose.document import Block, Paragraph, Table
 from dr.report.model import Rounds
 from dr.report.wording import Wording
-from dr.text import percent
 
 
 def methodology(assessment: Assessment, words: Wording) -> list[Block]:
@@ -17,7 +18,7 @@ def methodology(assessment: Assessment, words: Wording) -> list[Block]:
         depth=words(f"depth.{plan.depth}"),
         subquestions=words.count("subquestion", len(plan.subquestions)),
         rounds=words.count("round", assessment.rounds),
-        items=words.count("item", sum(item.status != "lead" for item in assessment.items)),
+        items=words.count("item", sum(item.status != ItemStatus.LEAD for item in assessment.items)),
         counting=f"{len(assessment.counting):,}",
         sources=words.count("independent", assessment.independent_sources),
     )

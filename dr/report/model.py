@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic
-from dr.document import Block, Composite, Inlines, Note, Table, plain_text
-from dr.model import Evidence
+from dr.base.text import is_unspaced
+from dr.model.evidence import Evidence
+from dr.prose.document import Block, Composite, Inlines, Note, Table, plain_text
 from dr.report.wording import Wording
-from dr.text import is_unspaced
 
 
 class Card(Composite, gc=False):
@@ -26,7 +26,7 @@ class Sides(Composite):
     columns: tuple[Sequence[tuple[Inlines, str]], Sequence[tuple[Inlines, str]]]
 
 
-class Overview(Composite):
+class FindingsTable(Composite):
     """The coverage of every sub-question."""
 
 

@@ -2,11 +2,12 @@
 
 from dr.analysis import gaps
 from dr.analysis.coverage import Assessment, SetAside, Topic
-from dr.document import Block, Bullets, Heading, Inline, Paragraph, Styled
+from dr.base.text import decimal, shorten
+from dr.model.states import Stance
+from dr.prose.document import Block, Bullets, Heading, Inline, Paragraph, Styled
 from dr.report.citations import address
 from dr.report.findings import file_link, source_count
 from dr.report.wording import Wording
-from dr.text import decimal, shorten
 
 
 def omissions(assessment: Assessment, words: Wording) -> list[Block]:
@@ -37,7 +38,7 @@ def _reservations(topic: Topic, words: Wording) -> list[str]:
     remarks = []
     if publisher := gaps.sole_publisher(topic):
         remarks.append(words("gap.publisher", publisher=publisher))
-    if topic.counting and all(item.stance == "neutral" for item in topic.counting):
+    if topic.counting and all(item.stance == Stance.NEUTRAL for item in topic.counting):
         remarks.append(words("gap.only-neutral"))
     if topic.leads:
         remarks.append(words("gap.leads", leads=words.listed([shorten(lead.label, 120) for lead in topic.leads])))

@@ -5,7 +5,10 @@ import re
 import tempfile
 from collections.abc import Sequence
 
-from dr.document import (
+from dr.base.errors import InputError
+from dr.base.resources import require, template
+from dr.base.text import visible
+from dr.prose.document import (
     Block,
     Break,
     Bullets,
@@ -22,10 +25,7 @@ from dr.document import (
     Styled,
     Table,
 )
-from dr.errors import InputError
 from dr.report.model import Card, Report, column_widths
-from dr.resources import require, template
-from dr.text import visible
 
 _STYLES = {"em": "emph", "strong": "strong", "s": "strike"}
 # Families that have Chinese characters, best first.

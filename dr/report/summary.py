@@ -4,11 +4,11 @@ import re
 
 from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic, strongest_first
-from dr.document import Block, Bullets, Inline, Paragraph, Styled
-from dr.model import Evidence
+from dr.base.text import one_line, percent, shorten
+from dr.model.evidence import Evidence
+from dr.prose.document import Block, Bullets, Inline, Paragraph, Styled
 from dr.report.citations import Citations
 from dr.report.wording import Wording
-from dr.text import one_line, percent, shorten
 
 _MOST_FINDINGS = 4
 _EXCERPT_CHARS = 320

@@ -9,7 +9,10 @@ import zipfile
 from collections.abc import Sequence
 from typing import Any
 
-from dr.document import (
+from dr.base.errors import InputError
+from dr.base.resources import require, template
+from dr.base.text import visible
+from dr.prose.document import (
     Block,
     Break,
     Bullets,
@@ -26,10 +29,7 @@ from dr.document import (
     Styled,
     Table,
 )
-from dr.errors import InputError
 from dr.report.model import Card, Report, column_widths
-from dr.resources import require, template
-from dr.text import visible
 
 _NO_ATTRIBUTES: list[Any] = ["", [], []]
 _STYLES = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from dr.document import Inline, Inlines
-from dr.resources import localised
+from dr.base.resources import localised
+from dr.prose.document import Inline, Inlines
 
 
 class Wording:
     def __init__(self, language: str) -> None:
         self.language = language
-        self._phrases = localised("wording", language)
+        self._phrases = localised("wording", language) | localised("page-wording", language)
 
     def __call__(self, key: str, **values: object) -> str:
         phrase: str = self._phrases[key]

@@ -6,10 +6,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from dr.store import git, layout, locking
+from dr.base.text import count, one_line, some, visible
+from dr.git import runner
+from dr.git.repository import Repository, find_repository
+from dr.store import layout, locking
 from dr.store.layout import Location
-from dr.store.repository import Repository, find_repository
-from dr.text import count, one_line, some, visible
 
 _MOST_PATHS_NAMED = 200
 
@@ -28,9 +29,9 @@ def ensure_repository(folder: Path) -> Repository | None:
     if found or str(folder) in map(os.path.realpath, shared):
         return found
     try:
-        named = git.succeeds(folder, "config", "init.defaultBranch")
-        git.run(folder, "init", "--quiet", *([] if named else ["--initial-branch=main"]))
-    except git.GitError:
+        named = runner.succeeds(folder, "config", "init.defaultBranch")
+        runner.run(folder, "init", "--quiet", *([] if named else ["--initial-branch=main"]))
+    except runner.GitError:
         return None
     return find_repository(folder)
 
@@ -62,7 +63,7 @@ def commit(
             message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
             message += "\n".join(f"- {one_line(visible(path))}" for path in others[:50])
         return Outcome(_commit(repository, list(changed.values()), message), warning=warning)
-    except git.GitError as error:
+    except runner.GitError as error:
         return Outcome(error=f"Not committed: {_explain(error.output)}")
     except OSError as error:
         return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}).")
@@ -79,7 +80,7 @@ def _survey(
     specs = [*folders, *named] if len(named) < _MOST_PATHS_NAMED else [repository.relative(location.plan_file.parent)]
     options = ["--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames"]
     changed, ignored = {}, []
-    for line in git.fields(git.run(repository.top, "status", *options, "--", *map(git.literal, specs))):
+    for line in runner.fields(runner.run(repository.top, "status", *options, "--", *map(runner.literal, specs))):
         state, tracked_as = line[:2], line[3:]
         path = named.get(tracked_as) or tracked_as.removeprefix(prefix)
         is_own = tracked_as in named or (tracked_as.startswith(prefix) and location.owns(path))
@@ -95,19 +96,21 @@ def _survey(
 def _commit(repository: Repository, paths: list[str], message: str) -> str | None:
     top = repository.top
     with locking.running_git(repository):
-        git.run(top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
-    staged = set(git.fields(git.run(top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")))
+        runner.run(top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)))
+    staged = set(
+        runner.fields(runner.run(top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"))
+    )
     # A file that differed only in its line ends is no change once git has normalised it.
     if not (paths := [path for path in paths if path in staged]):
         return None
     # `--only` leaves the user's staged files out, but builds the tree three times, so it is used only when needed.
     only = ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"] if len(staged) > len(paths) else []
     with locking.running_git(repository):
-        specs = os.fsencode("\0".join(map(git.literal, paths))) if only else None
-        git.run(
+        specs = os.fsencode("\0".join(map(runner.literal, paths))) if only else None
+        runner.run(
             top, "commit", "--quiet", "--message", os.fsdecode(message.encode("utf-8", "replace")), *only, stdin=specs
         )
-    return git.run(top, "rev-parse", "HEAD")
+    return runner.run(top, "rev-parse", "HEAD")
 
 
 def _explain(output: str) -> str:

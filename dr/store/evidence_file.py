@@ -5,13 +5,15 @@ from collections.abc import Container
 
 from msgspec import structs
 
-from dr import addresses, limits, values
-from dr.decoding import conflict_marker_line
-from dr.fields import item_fields, read_fields
-from dr.model import Item
-from dr.problems import Problem, problem
-from dr.store import layout, markdown_file
-from dr.text import sha256, slug
+from dr.base import limits
+from dr.base.text import sha256, slug
+from dr.model import paths
+from dr.model.fields import item_fields, read_fields
+from dr.model.item import Item
+from dr.model.problems import Problem, problem
+from dr.model.states import ItemStatus
+from dr.syntax import addresses, markdown_file, values
+from dr.syntax.decoding import conflict_marker_line
 
 # As in Markdown, a block quote runs on to the next blank line, and a code fence hides one.
 _BLOCK_QUOTE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
@@ -30,7 +32,7 @@ def render(item: Item) -> str:
 
 def new_id(item: Item, taken: Container[str]) -> str:
     """Named by its whole first content, so that two branches never write different files under one name."""
-    kind = addresses.identifier(item.url).partition(":")[0] or layout.stem(addresses.local_file(item.url))
+    kind = addresses.identifier(item.url).partition(":")[0] or paths.stem(addresses.local_file(item.url))
     prefix = slug(kind or addresses.host_of(item.url) or item.title, 28) or "source"
     digest = sha256(render(item))
     while f"{prefix}-{digest[:8]}" in taken:
@@ -66,10 +68,10 @@ def parse(path: str, text: str) -> tuple[Item, int, list[Problem]]:
             item.url = addresses.normalise(item.url)
         except ValueError as error:
             problems.append(problem("address-invalid", path, "`url`:", str(error), lines["url"]))
-    elif not item.title or item.status == "accepted":
+    elif not item.title or item.status == ItemStatus.ACCEPTED:
         problems.append(problem("invalid-value", path, "`url` is missing.", "Add the source's address.", 2))
     note = "\n\n".join(filter(None, [item.note, note]))[: limits.FIELD_CHARS]
-    return structs.replace(item, id=layout.stem(path), subquestion_id=folder.lower(), note=note), excerpt_line, problems
+    return structs.replace(item, id=paths.stem(path), subquestion_id=folder.lower(), note=note), excerpt_line, problems
 
 
 def _agrees(stated: str, folder: str) -> bool:

@@ -9,17 +9,17 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from dr import limits, progress
-from dr.errors import InputError
+from dr.base import limits, progress
+from dr.base.errors import InputError
+from dr.base.text import sha256
+from dr.git.repository import find_repository
 from dr.store.layout import PENDING, STAGING, Location
-from dr.store.repository import find_repository
-from dr.store.trees import Changes
-from dr.text import sha256
+from dr.store.trees import FileChanges
 
 _MANIFEST = "manifest.json"
 
 
-def apply(location: Location, changes: Changes) -> None:
+def apply(location: Location, changes: FileChanges) -> None:
     """Make the changes. The caller holds the study's lock."""
     if not changes:
         return
@@ -52,7 +52,7 @@ def recover(location: Location) -> None:
         _settle(location, _outstanding(location))
 
 
-def pending_changes(location: Location) -> Changes:
+def pending_changes(location: Location) -> FileChanges:
     """The part of a change that has happened but is not yet in place."""
     if not os.path.lexists(location.root / PENDING):
         return {}
@@ -117,12 +117,14 @@ def _outstanding(location: Location) -> dict[str, int | None]:
 
 
 def _is_tracked(pending: Path) -> bool:
-    from dr.store import git
+    from dr.git import runner
 
     repository = find_repository(pending.parent)
     if repository is None:
         return False
-    return git.succeeds(repository.top, "ls-files", "--error-unmatch", "--", git.literal(repository.relative(pending)))
+    return runner.succeeds(
+        repository.top, "ls-files", "--error-unmatch", "--", runner.literal(repository.relative(pending))
+    )
 
 
 def _refuse_unsafe(location: Location, paths: list[str]) -> None:

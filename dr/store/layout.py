@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from dr.errors import InputError
+from dr.base.errors import InputError
 
 PLAN = "plan.json"
 TEMPLATE = "templates/report.md.j2"
@@ -27,22 +27,6 @@ def kind_of(path: str) -> str:
         return folder if len(rest) == 1 and re.fullmatch(r"[0-9a-f]{16}\.txt", name) else "stray"
     depth = 2 if folder == "evidence" else 1
     return folder if folder in FOLDERS and len(rest) == depth and name[-3:].lower() == ".md" else "stray"
-
-
-def evidence_path(subquestion_id: str, id: str) -> str:
-    return f"evidence/{subquestion_id}/{id}.md"
-
-
-def snapshot_path(name: str) -> str:
-    return f"sources/{name}.txt"
-
-
-def findings_path(name: str) -> str:
-    return f"findings/{name}.md"
-
-
-def stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
 
 
 class Location(NamedTuple):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from dr.errors import InputError
-from dr.store import git
+from dr.base.errors import InputError
+from dr.git import runner
+from dr.git.repository import Repository
 from dr.store.layout import Location
-from dr.store.repository import Repository
 
 _WAIT_SECONDS = 600
 _MARKER = "dr-running-git"
@@ -23,7 +23,7 @@ _ORPHAN_SECONDS = 30
 @contextmanager
 def writing(location: Location, repository: Repository | None) -> Iterator[None]:
     """Studies in one repository share a lock, because they share git's index."""
-    if repository and os.environ.get(git.RUNNING) == str(repository.top) and (repository.git_dir / _MARKER).exists():
+    if repository and os.environ.get(runner.RUNNING) == str(repository.top) and (repository.git_dir / _MARKER).exists():
         raise InputError("A git hook may not change the study while dr is committing it. Use `dr check` in hooks.")
     folder = repository.git_dir if repository and os.access(repository.git_dir, os.W_OK) else location.plan_file.parent
     lock = FileLock(folder / ".dr-lock", timeout=_WAIT_SECONDS)
@@ -55,7 +55,7 @@ def running_git(repository: Repository) -> Iterator[None]:
     marker.write_text(foreign)
     try:
         yield
-    except git.GitError as error:
+    except runner.GitError as error:
         if error.status > 0:
             marker.unlink(missing_ok=True)
         raise

@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from dr import addresses, limits, values
-from dr.fields import read_fields, settle_status
-from dr.model import FORMAT, Item, Round
-from dr.problems import Problem, problem
-from dr.store import evidence_file, layout, plan_file, round_file
+from dr.base import limits
+from dr.model import paths
+from dr.model.fields import read_fields, settle_status
+from dr.model.item import Item
+from dr.model.problems import Problem, problem
+from dr.model.states import ItemStatus
+from dr.model.study import FORMAT, Round
+from dr.store import evidence_file, plan_file, round_file
 from dr.store.plan_file import PlanFile
+from dr.syntax import addresses, values
 
 # Where an export keeps what the single-file skill should not count.
 SET_ASIDE = "dr_set_aside"
@@ -27,7 +31,7 @@ def migrate(source: PlanFile) -> tuple[dict[str, bytes], list[Problem]]:
             item, faults = _item(fields if isinstance(fields, dict) else {"url": fields}, entry["id"])
             id = item.id if item.id and item.id not in ids else evidence_file.new_id(item, ids)
             ids.add(id)
-            files[layout.evidence_path(entry["id"], id)] = evidence_file.render(item).encode()
+            files[paths.evidence_path(entry["id"], id)] = evidence_file.render(item).encode()
             place = f"Source {number} of {entry['id']}"
             problems += [problem("legacy-value", source.path, f"{place}: {what}", why) for what, why in faults]
     plan, rest = source.plan, dict(source.document)
@@ -67,7 +71,7 @@ def _item(fields: dict[str, Any], subquestion_id: str) -> tuple[Item, list[tuple
         item.url = addresses.normalise(item.url)
     except ValueError:
         if not item.url:
-            item.title, item.status = item.title or "Untitled", "lead"
+            item.title, item.status = item.title or "Untitled", ItemStatus.LEAD
             faults.append(("It has no `url`, so it is a lead.", "Add the address to make it count."))
     settle_status(item)
     return item, faults

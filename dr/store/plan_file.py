@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from dr import values
-from dr.decoding import decode, json_values, refuse_conflict_markers, skip_space
-from dr.errors import Unreadable
-from dr.model import DEPTHS, FORMAT, LANGUAGES, Plan, Policy, Subquestion
-from dr.problems import Problem, problem
-from dr.text import language_of, line_at, one_line
+from dr.base.errors import Unreadable
+from dr.base.text import language_of, line_at, one_line
+from dr.model.problems import Problem, problem
+from dr.model.study import DEPTHS, FORMAT, LANGUAGES, Plan, Policy, Subquestion
+from dr.syntax import values
+from dr.syntax.decoding import decode, json_values, refuse_conflict_markers, skip_space
 
 _TOP_KEYS = ("format", "done", "created_at", "question", "depth", "language", "rounds", "policy", "subquestions")
 _SUBQUESTION_KEYS = ("id", "question", "target_sources", "sources")
@@ -61,6 +61,7 @@ class PlanFile:
             created_at=str(document.get("created_at") or ""),
             method_note=self._read(document, "method_note", values.text, ""),
             migrated_sources=self._read(document, "migrated_sources", lambda n: values.whole_number(n, 0, 10**8), 0),
+            authors=_authors(document.get("authors")),
         )
 
     def _subquestions(self, default_target: int) -> tuple[Subquestion, ...]:
@@ -87,6 +88,7 @@ class PlanFile:
             self._read(given, "min_relevance", values.share, Policy().min_relevance),
             self._read(given, "require_verified", values.truth, False),
             self._read(given, "private_sources", values.truth, False),
+            self._read(given, "check_statements", values.truth, False),
         )
         if policy.require_verified and policy.private_sources:
             message = "`require_verified` and `private_sources` exclude each other: private quotes count as unchecked."
@@ -133,6 +135,14 @@ def _policy_fields(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError('It is not an object. Write it as {"min_relevance": 0.4}.')
     return value
+
+
+def _authors(value: Any) -> tuple[str, ...]:
+    """A plan may use this key for something of its own, so what is not a list of names is passed over."""
+    try:
+        return () if values.is_blank(value) else values.texts(value, ";")
+    except ValueError:
+        return ()
 
 
 def _language(value: Any) -> str:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from dr import limits, values
-from dr.errors import Unreadable
-from dr.model import Round, Search
-from dr.plain_yaml import typed
-from dr.store import markdown_file
-from dr.text import sha256
+from dr.base import limits
+from dr.base.errors import Unreadable
+from dr.base.text import sha256
+from dr.model.study import Round, Search
+from dr.syntax import markdown_file, values
+from dr.syntax.plain_yaml import typed
 
 
 def render(record: Round, note: str = "") -> tuple[str, str]:

@@ -6,16 +6,16 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from dr import limits
-from dr.errors import Unreadable
+from dr.base import limits
+from dr.base.errors import Unreadable
+from dr.base.text import sha256
 from dr.store.layout import FOLDERS, Location
-from dr.text import sha256
 
 UNSETTLED = 0
 # A file written this recently could change again without its times changing, on a file system with coarse clocks.
 _SETTLING_NS = 2_000_000_000
 
-Changes = Mapping[str, bytes | None]
+FileChanges = Mapping[str, bytes | None]
 
 
 class Listing(NamedTuple):
@@ -107,7 +107,7 @@ class Folder:
 class Overlay:
     """A tree as it will be once the changes are made. None deletes a file."""
 
-    def __init__(self, base: Tree, changes: Changes) -> None:
+    def __init__(self, base: Tree, changes: FileChanges) -> None:
         self._base, self._changes = base, changes
 
     def listing(self) -> Listing:

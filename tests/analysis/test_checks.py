@@ -3,7 +3,7 @@ import re
 import pytest
 
 import dr
-from dr.problems import ERRORS, WARNINGS
+from dr.model.problems import ERRORS, WARNINGS
 from tests.support import PROJECT, QUOTE, files_in, item, section, sourced
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import dr
-from dr.model import DEPTHS
+from dr.model.study import DEPTHS
 from tests.support import Study, files_in, git, item, run
 
 

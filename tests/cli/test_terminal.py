@@ -72,7 +72,7 @@ def test_progress_shows_on_a_terminal_only(study):
     at_once = [
         sys.executable,
         "-c",
-        "import dr.progress, dr.cli; dr.progress._QUIET_SECONDS = 0; dr.cli.main()",
+        "import dr.base.progress, dr.cli; dr.base.progress._QUIET_SECONDS = 0; dr.cli.main()",
         "check",
     ]
     assert subprocess.run(at_once, cwd=study.root, capture_output=True).stderr == b""

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import dr
-from dr import limits
+from dr.base import limits
 
 ENTRY = {
     "subquestion_id": "sq-001",

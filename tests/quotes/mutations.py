@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from dr.intake.documents import from_file
+from dr.documents.reading import from_file
 from dr.quotes.matching import Source
 
 NEGATION = r"\b(?:not|no|never|without|cannot)\b"

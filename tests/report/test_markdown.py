@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import dr
-from dr.resources import template
+from dr.base.resources import template
 from tests.support import EXAMPLE, awkward_text, files_in, github_html, item, section, sourced, squeezed
 
 OWN_TAGS = {"div", "h1", "h2", "h3", "p", "ul", "ol", "li", "strong", "em", "blockquote", "br", "a", "sup", "section"}
@@ -199,7 +199,7 @@ def test_a_study_may_have_its_own_template(study):
 
 
 def test_both_languages_have_the_same_phrases_and_blanks():
-    from dr.resources import localised
+    from dr.base.resources import localised
 
     english, chinese = (
         {key: set(re.findall(r"\{\w+\}", str(phrase))) for key, phrase in localised("wording", language).items()}

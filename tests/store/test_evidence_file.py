@@ -5,7 +5,7 @@ import pytest
 from msgspec import structs
 
 import dr
-from dr.fields import read_fields
+from dr.model.fields import read_fields
 from dr.store import evidence_file
 from tests.support import AWKWARD, item
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import dr
-from dr import limits
+from dr.base import limits
 from tests.support import files_in, item, sourced
 
 

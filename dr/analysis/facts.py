@@ -1,0 +1,68 @@
+"""What follows from one item and its saved source. It is worked out once per file, and cached with it."""
+
+from msgspec import structs
+
+from dr.base.text import is_unspaced, sha256
+from dr.model.evidence import Evidence
+from dr.model.item import Item, rating_from
+from dr.model.states import Doubt, QuoteStatus, SnapshotState
+from dr.prose.signatures import signatures
+from dr.quotes.folding import quote_key
+from dr.quotes.matching import Source
+from dr.syntax.identity import source_key
+from dr.syntax.saved_text import SavedText
+
+# Two authors may hit on the same short sentence; a passage this long was copied.
+_LONG_QUOTE_WORDS = 25
+_LONG_QUOTE_CHARACTERS = 50
+
+
+def describe(item: Item, path: str = "", excerpt_line: int = 1) -> Evidence:
+    excerpt = item.excerpt
+    is_long = len(excerpt.split()) >= _LONG_QUOTE_WORDS or (
+        not excerpt.isascii() and sum(map(is_unspaced, excerpt)) >= _LONG_QUOTE_CHARACTERS
+    )
+    evidence = Evidence(*structs.astuple(item))
+    evidence.path, evidence.excerpt_line = path, excerpt_line
+    evidence.rating = item.relevance if item.relevance is not None else rating_from(item.scores)
+    evidence.source = source_key(item.url, item.title)
+    evidence.doi_source = source_key("doi:" + item.doi) if item.doi else ""
+    evidence.quote_key = sha256(quote_key(excerpt))[:16] if excerpt else ""
+    evidence.long_quote = is_long and not item.paraphrase
+    evidence.signatures = signatures(excerpt)
+    return evidence
+
+
+class SavedSource:
+    """A saved source, made ready once for all of its quotes."""
+
+    def __init__(self, saved: SavedText) -> None:
+        self._saved = saved
+        self._source = Source(saved.text)
+
+    def checked(self, item: Evidence) -> Evidence:
+        """The item with all that this source shows about its quote."""
+        item = without_source(item, SnapshotState.INTACT)
+        if not item.excerpt or item.paraphrase:
+            return item
+        item.spans, item.quote_remark = self._source.verify(item.excerpt)
+        item.quote = QuoteStatus.VERIFIED if item.spans else QuoteStatus.MISMATCH
+        if item.spans:
+            item.locator = self._saved.locator(item.spans[0][0], item.spans[-1][1])
+        return item
+
+
+def unchecked(item: Evidence) -> Evidence:
+    """A copy that holds nothing which was learnt from the saved source's text."""
+    return structs.replace(
+        item, quote=QuoteStatus.UNCHECKED, spans=(), quote_remark="", locator="", whole_sentences=(), doubt=Doubt.NONE
+    )
+
+
+def without_source(item: Evidence, state: SnapshotState) -> Evidence:
+    item = unchecked(item)
+    item.snapshot_state = state
+    if state is SnapshotState.EDITED and item.excerpt and not item.paraphrase:
+        item.quote = QuoteStatus.MISMATCH
+        item.quote_remark = "its saved source was edited"
+    return item

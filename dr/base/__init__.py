@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, text, shipped files and progress."""

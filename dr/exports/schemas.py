@@ -1,0 +1,82 @@
+"""JSON Schemas of the files that hosts write, generated from the models. `dr` itself forgives more than they allow."""
+
+from typing import Annotated, Any, Literal, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.model.item import AXES, FIELDS, Item
+from dr.model.states import ItemStatus, Stance
+from dr.model.study import DEPTHS, FORMAT, LANGUAGES, Plan, Policy, Subquestion
+
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_ENTRY_ONLY = {
+    "source_text": "The source's text as fetched. The quote is checked against it.",
+    "source_file": "A text, HTML or PDF file in the record file's folder, instead of source_text.",
+    "query": "A search that was run. With no url or excerpt, the entry only logs it.",
+}
+
+
+def _struct(name: str, types: dict[str, Any], required: tuple[str, ...] = (), described: bool = False) -> Any:
+    fields: list[Any] = []
+    for field, type_ in types.items():
+        annotated = (
+            Annotated[type_, Meta(description=(FIELDS[field].description if field in FIELDS else _ENTRY_ONLY[field]))]
+            if described
+            else type_
+        )
+        fields.append((field, annotated) if field in required else (field, annotated, msgspec.UNSET))
+    return msgspec.defstruct(name, fields, kw_only=True)
+
+
+def _choice(values: Any) -> Any:
+    return Literal[tuple(values)]
+
+
+def _entry() -> Any:
+    types = {name: type_ for name, type_ in get_type_hints(Item).items() if name != "extra"} | {
+        "relevance": _Share | None,
+        "scores": _struct("Scores", dict.fromkeys(AXES, _Share)),
+        "round": Annotated[int, Meta(ge=0, le=limits.HIGHEST_ROUND)],
+        "stance": _choice(Stance.words()),
+        "status": _choice(ItemStatus.words()),
+        "rejected_scope": Literal["item", "source"],
+        **dict.fromkeys(("source_text", "source_file", "query"), str),
+    }
+    return _struct("Entry", types, ("subquestion_id",), described=True)
+
+
+def _plan() -> Any:
+    subquestion = get_type_hints(Subquestion) | {"target_sources": Annotated[int, Meta(ge=1)]}
+    types = {"format": _choice([FORMAT]), "done": bool} | get_type_hints(Plan)
+    types |= {
+        "depth": _choice(DEPTHS),
+        "language": _choice(LANGUAGES),
+        "subquestions": list[_struct("Subquestion", subquestion, ("id", "question"))],  # type: ignore[misc]
+        "policy": _struct("Policy", get_type_hints(Policy) | {"min_relevance": _Share}),
+    }
+    return _struct("Plan", types, ("question", "subquestions"))
+
+
+def _inlined(node: Any, definitions: dict[str, Any]) -> Any:
+    """Some clients of a schema follow no references."""
+    if isinstance(node, list):
+        return [_inlined(child, definitions) for child in node]
+    if not isinstance(node, dict):
+        return node
+    merged = definitions.get(node.get("$ref", "").rpartition("/")[2], {}) | node
+    return {key: _inlined(child, definitions) for key, child in merged.items() if key not in ("$ref", "$defs")}
+
+
+def schema(name: str) -> dict[str, Any]:
+    """The JSON Schema of "plan" (plan.json) or "record" (a record file)."""
+    if name not in ("plan", "record"):
+        raise InputError(f"There is no schema {name!r}. Use plan or record.")
+    generated = msgspec.json.schema(_plan() if name == "plan" else _entry())
+    body = _inlined(generated, generated["$defs"])
+    if name == "record":
+        body["anyOf"] = [{"required": [key]} for key in ("url", "title", "query")]
+        body = {"title": "Record file", "type": "array", "items": body}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body}

@@ -1,0 +1,1 @@
+"""Repositories, and the one runner of git."""

@@ -1,0 +1,86 @@
+"""From a mapping to an item, and back. Record files and evidence files are read by the same rules."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from dr.model.item import AXES, FIELDS, Item, ItemFields
+from dr.model.states import ItemStatus
+from dr.syntax import values
+from dr.syntax.plain_yaml import typed
+
+# Other words for a field. They are not read as that field, since they may mean something else, but draw a warning.
+_SYNONYMS = {"quote": "excerpt", "snippet": "excerpt", "link": "url", "rating": "relevance", "score": "relevance"}
+_DEFAULTS = Item()
+
+
+class FieldFault(NamedTuple):
+    key: str
+    message: str
+
+
+class ReadFields(NamedTuple):
+    item: Item
+    # The fields that had a value, by their proper names, as given.
+    given: dict[str, Any]
+    errors: list[FieldFault]
+    warnings: list[FieldFault]
+
+
+def read_fields(entry: Mapping[str, Any], also: tuple[str, ...] = ()) -> ReadFields:
+    """Read an item from a mapping. Keys named in `also` are left to the caller; other unknown keys are kept."""
+    given: dict[str, Any] = {}
+    read: dict[str, Any] = {}
+    extra: dict[str, Any] = {}
+    errors, warnings = [], []
+    for key, value in entry.items():
+        name = key if key in FIELDS else values.key_name(key)
+        field = FIELDS.get(name)
+        if field is None and name not in also:
+            extra[key] = typed(value)
+            if len(key) > 200:
+                errors.append(FieldFault(key[:40], "This key is longer than 200 characters. Shorten it."))
+            elif not values.is_blank(value) and (meant := _meant(name, also)):
+                warnings.append(FieldFault(key, f"It is kept but has no effect. Did you mean `{meant}`?"))
+            continue
+        if values.is_blank(value):
+            continue
+        try:
+            if name in given and given[name] != value:
+                raise ValueError(f"`{name}` is given twice with different values. Keep one.")
+            given[name] = value
+            if field is not None:
+                read[name] = field.read(value)
+        except ValueError as error:
+            if field is not None and field.lenient:
+                extra[key] = typed(value)
+            else:
+                errors.append(FieldFault(key, str(error)))
+    item = Item(**read, extra=extra or None)
+    settle_status(item)
+    return ReadFields(item, given, errors, warnings)
+
+
+def settle_status(item: Item) -> None:
+    if item.status is ItemStatus.ACCEPTED and not item.excerpt and item.relevance is None and not item.scores:
+        item.status = ItemStatus.LEAD
+
+
+@lru_cache(maxsize=1024)
+def _meant(name: str, also: tuple[str, ...]) -> str:
+    if name in AXES:
+        return f"scores.{name}"
+    if name in _SYNONYMS:
+        return _SYNONYMS[name]
+    strict = [known for known, field in FIELDS.items() if not field.lenient]
+    return values.near_miss(name, [*strict, *also])
+
+
+def item_fields(item: ItemFields) -> dict[str, Any]:
+    """The fields that have a value, as plain data in the order files show them, followed by the unknown keys."""
+    fields = {}
+    for name in FIELDS:
+        value = getattr(item, name)
+        if value != getattr(_DEFAULTS, name):
+            fields[name] = values.plain(value)
+    return fields | (item.extra or {})

@@ -1,0 +1,66 @@
+"""The plan and the rounds, as they are stored."""
+
+from typing import Any
+
+from msgspec import Struct
+
+FORMAT = 1
+LANGUAGES = ("en", "zh")
+# Fewest sub-questions, most sub-questions, default number of sources for each.
+DEPTHS = {"overview": (3, 5, 1), "thorough": (6, 10, 3), "exhaustive": (12, 20, 5)}
+SUMMARY = "summary"
+RECOMMENDATION = "recommendation"
+COMPARISON = "comparison"
+# The findings files that belong to no sub-question. A sub-question with one of these ids keeps its own file.
+SECTIONS = (SUMMARY, RECOMMENDATION, COMPARISON)
+
+
+class Policy(Struct, frozen=True):
+    min_relevance: float = 0.4
+    require_verified: bool = False
+    private_sources: bool = False
+    # Whether the rules on statements warn. Otherwise what they find is a note.
+    check_statements: bool = False
+
+
+class Subquestion(Struct, frozen=True):
+    id: str
+    question: str
+    target_sources: int
+
+    @property
+    def label(self) -> str:
+        return self.question or self.id
+
+
+class Plan(Struct, frozen=True):
+    question: str
+    depth: str
+    language: str
+    subquestions: tuple[Subquestion, ...]
+    policy: Policy = Policy()
+    created_at: str = ""
+    method_note: str = ""
+    migrated_sources: int = 0
+    authors: tuple[str, ...] = ()
+
+
+class Search(Struct, frozen=True):
+    subquestion_id: str
+    query: str
+
+
+class Round(Struct, frozen=True):
+    """One round file. Files with the same number make up one round."""
+
+    number: int
+    path: str = ""
+    recorded_at: str = ""
+    added: tuple[str, ...] = ()
+    duplicates: tuple[str, ...] = ()
+    searches: tuple[Search, ...] = ()
+    refused: tuple[dict[str, Any], ...] = ()
+    # A hash of what was given, by which a repeated recording is recognised.
+    input: str = ""
+    # Stands for the rounds of a single-file plan, which does not say what each of them found.
+    migrated: bool = False

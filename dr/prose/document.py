@@ -1,0 +1,108 @@
+"""Formatted text that belongs to no format. A plain string is always text, and each renderer escapes it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from dr.model.evidence import Evidence
+
+
+class Citation(Struct):
+    """`[@a; @b]` in a host's prose, not yet resolved."""
+
+    ids: tuple[str, ...]
+    line: int
+
+
+class Note(Struct, gc=False):
+    """A numbered citation of one source, for the sake of these items."""
+
+    number: int
+    items: tuple[Evidence, ...]
+
+
+class Link(Struct, gc=False):
+    content: "Sequence[Inline]"
+    url: str
+
+
+class Styled(Struct, gc=False):
+    # "em", "strong" or "s"
+    style: str
+    content: "Sequence[Inline]"
+
+
+class Code(Struct):
+    text: str
+
+
+class Break(Struct):
+    """A line end. A soft one is where the writer wrapped a line, and shows as a space."""
+
+    hard: bool = True
+
+
+Inline: TypeAlias = str | Citation | Note | Link | Styled | Code | Break
+Inlines: TypeAlias = Sequence[Inline]
+
+
+class Paragraph(Struct, gc=False):
+    content: Inlines
+    line: int = 0
+
+
+class Heading(Struct):
+    level: int
+    content: Inlines
+    anchor: str = ""
+
+
+class Bullets(Struct):
+    items: "Sequence[Sequence[Block]]"
+    # The first number of a numbered list.
+    start: int | None = None
+
+
+class Quotation(Struct, gc=False):
+    blocks: "Sequence[Block]"
+
+
+class CodeBlock(Struct):
+    text: str
+
+
+class Table(Struct):
+    head: Sequence[Inlines]
+    rows: Sequence[Sequence[Inlines]]
+    line: int = 0
+
+
+class Rule(Struct):
+    pass
+
+
+class Composite(Struct, gc=False):
+    """A block with a meaning of its own. A format that has no special form for it shows `plain` instead."""
+
+    plain: "Sequence[Block]"
+
+
+Block: TypeAlias = Paragraph | Heading | Bullets | Quotation | CodeBlock | Table | Rule | Composite
+
+
+def flatten(content: Inlines) -> Iterator[Inline]:
+    for inline in content:
+        yield inline
+        if isinstance(inline, Link | Styled):
+            yield from flatten(inline.content)
+
+
+def plain_text(content: Inlines, with_code: bool = True) -> str:
+    parts = []
+    for inline in flatten(content):
+        if isinstance(inline, str):
+            parts.append(inline)
+        elif isinstance(inline, Code | Break):
+            parts.append(inline.text if with_code and isinstance(inline, Code) else " ")
+    return "".join(parts)

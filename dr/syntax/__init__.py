@@ -1,0 +1,1 @@
+"""How things are written: encodings, YAML, tables, values, addresses, sentences and saved text."""

@@ -1,0 +1,111 @@
+"""Addresses of sources: which ones are valid, and where they lead."""
+
+import re
+from functools import lru_cache
+from urllib.parse import quote, unquote, urlsplit
+
+from dr.base import limits
+from dr.syntax.values import shown
+
+DOI = r"10\.\d{4,9}/\S+"
+ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
+_HOST = r"(?:[^\W_](?:[\w-]*[^\W_])?\.)+[^\W\d_][\w-]+"
+_FILE_ENDINGS = (".md", ".txt", ".pdf", ".html", ".htm", ".docx", ".csv", ".json")
+_PLACEHOLDERS = r"(?:.*\.)?(?:example\.(?:com|org|net)|example|test|invalid|localhost)|127\.0\.0\.1"
+
+
+def normalise(given: str) -> str:
+    """The address to store. Raises ValueError for what is not an address."""
+    address = given.strip()
+    if address.startswith("<") and address.endswith(">"):
+        address = address[1:-1]
+    if len(address) > limits.URL_CHARS:
+        raise ValueError(f"The address is longer than {limits.URL_CHARS:,} characters. Give a shorter one.")
+    if address[:5].lower() == "file:":
+        return "file:" + file_path(address)
+    if address.isprintable():
+        if identifier(address):
+            return address
+        host = re.match(rf"(?://)?({_HOST})(?::\d+)?(?:[/?#]\S*)?$", address[:2000])
+        if host and not host[1].lower().endswith(_FILE_ENDINGS):
+            address = "https://" + address.removeprefix("//")
+        if is_web(address):
+            return address
+    raise ValueError(
+        f"{shown(given)} is not an address. Give an http(s) URL, a DOI, arXiv:, PMID:, isbn:, urn: "
+        "or file: with a path inside the study."
+    )
+
+
+@lru_cache(maxsize=4096)
+def is_web(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+        parts.port  # noqa: B018  (raises on a bad port)
+    except ValueError:
+        return False
+    return parts.scheme in ("http", "https") and bool(re.fullmatch(r"[\w.:-]*\w[\w.:-]*", parts.hostname or ""))
+
+
+def file_path(address: str) -> str:
+    """The path of a `file:` address, which cannot leave the study or enter a hidden folder such as .git."""
+    path = address[5:].replace("\\", "/").removeprefix("./")
+    parts = unquote(path).replace("\\", "/").split("/")
+    if not path.isprintable() or any(not part or part[0] == "." or ":" in part or "\0" in part for part in parts):
+        raise ValueError(
+            f"{shown(address)} is not a plain path inside the study. Copy the file into the study's folder "
+            "and write, for example, file:notes/interview.md."
+        )
+    return path
+
+
+def local_file(address: str) -> str:
+    """The study's file that a valid `file:` address names, or nothing."""
+    try:
+        return unquote(file_path(address)) if address.startswith("file:") else ""
+    except ValueError:
+        return ""
+
+
+def identifier(address: str) -> str:
+    """`doi:…`, `arxiv:…`, `pmid:…`, `isbn:…` or `urn:…` for an address that is not a URL."""
+    lowered = address.lower()
+    if lowered.startswith("http"):
+        return ""
+    if found := re.fullmatch(rf"(?:(?:urn:|info:)?doi[:/ ]\s*)?({DOI})", lowered):
+        return "doi:" + found[1]
+    if found := re.fullmatch(rf"arxiv:\s*{ARXIV_ID}", lowered):
+        return "arxiv:" + found[1]
+    if found := re.fullmatch(r"pmid:\s*0*(\d+)", lowered):
+        return "pmid:" + found[1]
+    if found := re.fullmatch(r"(?:urn:)?isbn:\s*(\d[\d -]{8,20}[\dx])", lowered):
+        return "isbn:" + _isbn13(re.sub("[ -]", "", found[1]))
+    return lowered if re.fullmatch(r"urn:[a-z0-9][a-z0-9-]*:\S+", lowered) else ""
+
+
+def _isbn13(digits: str) -> str:
+    if len(digits) != 10:
+        return digits
+    body = "978" + digits[:9]
+    return body + str(-sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(body)) % 10)
+
+
+def link(address: str) -> str:
+    """Where a link to this address may point: a web URL, a relative path, or nowhere."""
+    if address[:4].lower() == "http":
+        if re.fullmatch(r"https?://\w[\w.-]*(?:/[\w./?=&%#+~:,@-]*)?", address, re.ASCII):
+            return address
+        return quote(address, safe="%/:?#@!$&'()*+,;=~[]") if is_web(address) else ""
+    if path := local_file(address):
+        return quote(path)
+    scheme, _, value = identifier(address).partition(":")
+    base = {"doi": "https://doi.org/", "arxiv": "https://arxiv.org/abs/", "pmid": "https://pubmed.ncbi.nlm.nih.gov/"}
+    return base[scheme] + quote(value, safe="/():;") if scheme in base else ""
+
+
+def host_of(address: str) -> str:
+    return (urlsplit(address).hostname or "").removeprefix("www.") if is_web(address) else ""
+
+
+def is_placeholder(address: str) -> bool:
+    return bool(re.fullmatch(_PLACEHOLDERS, host_of(address)))

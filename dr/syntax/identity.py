@@ -1,0 +1,147 @@
+"""Which addresses lead to the same document. Two addresses are one source when their keys are equal."""
+
+import re
+from functools import lru_cache
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from dr.base.text import comparable
+from dr.syntax.addresses import ARXIV_ID, DOI, identifier, is_web, local_file
+
+_TRACKING = re.compile(
+    r"(?:utm|mc|pk|mtm|hsa|_hs|_ga|oly|vero|__twitter)_.*|_hs(?:enc|mi)|_g[al]|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id|src)"
+    r"|[gw]braid|gad_source|igsh(?:id)?|mkt_tok|ref_(?:src|url)|referrer|spm|cmpid|ncid|ocid|smid|srsltid|s_cid"
+    r"|wt\.mc_id|jsessionid|phpsessid|amp|guccounter|spm_id_from|vd_source|chksm"
+)
+# On these sites the listed parameters alone name the document.
+_NAMING_PARAMETERS = {
+    "youtube.com": {"v", "list", "search_query"},
+    "mp.weixin.qq.com": {"__biz", "mid", "idx", "sn"},
+    **{host: {"q"} for host in ("x.com", "stackoverflow.com")},
+}
+# `ref` is a campaign tag, unless it holds a number or selects a version of a file on a code host.
+_CODE_HOSTS = ("git", "api.", "bitbucket", "code")
+_WRAPPERS = re.compile(
+    r"(?:(?:web\.)?archive\.org/web/[^/]+|archive\.(?:ph|is|today|li|vn|md)/(?:[\d.-]+|newest|o/\w+)"
+    r"|google\.com/amp/s|[\w-]+\.cdn\.ampproject\.org/\w/s)/(?:https?:/+)?(.+)"
+)
+_HOST_ALIASES = {
+    "twitter.com": "x.com",
+    "old.reddit.com": "reddit.com",
+    "youtube-nocookie.com": "youtube.com",
+    "dx.doi.org": "doi.org",
+    **dict.fromkeys(("export.arxiv.org", "ar5iv.labs.arxiv.org", "ar5iv.org"), "arxiv.org"),
+}
+# Each is tried only where the address has its first word, which saves compiling the rest.
+_REWRITES = [
+    ("arxiv", rf"arxiv\.org/(?:abs|pdf|html)/{ARXIV_ID}(?:\.pdf)?", r"arxiv:\1"),
+    ("pubmed", r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/(?:m/)?pubmed|pubmed\.gov)/(\d+)", r"pmid:\1"),
+    ("pmc", r"europepmc\.org/(?:abstract|article)/med/(\d+)", r"pmid:\1"),
+    ("pmc", r"(?:(?:pmc\.)?ncbi\.nlm\.nih\.gov|europepmc\.org)/(?:pmc/)?articles?/(?:pmc/)?pmc(\d+).*", r"pmc:\1"),
+    ("nature", r"nature\.com/articles/([\w.-]+?)(?:\.pdf)?", r"doi:10.1038/\1"),
+    ("youtu", r"(?:youtu\.be|youtube\.com/(?:embed|shorts|live))/(?!videoseries)([\w-]+)", r"youtube.com/watch?v=\1"),
+    ("redd", r"(?:redd\.it|reddit\.com/(?:r/\w+/)?comments)/(\w+)(?:/[^/]*)?", r"reddit.com/comments/\1"),
+    ("stackoverflow", r"stackoverflow\.com/(?:q|questions)/(\d+)(?:/[^/]*)?", r"stackoverflow.com/q/\1"),
+    ("x.com", r"x\.com/\w+/status/(\d+)", r"x.com/i/status/\1"),
+]
+_VIEW_SUFFIX = re.compile(
+    r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references)|\+html)+$"
+)
+_SHARED_HOSTS = ("github.io", "readthedocs.io", "substack.com", "medium.com", "blogspot.com", "wordpress.com")
+
+
+def source_key(address: str, title: str = "") -> str:
+    if not address:
+        return "title:" + comparable(title)
+    if known := identifier(address):
+        return _paper(known)
+    if path := local_file(address):
+        return "file:" + path
+    return _web_key(address) if is_web(address) else "text:" + address
+
+
+def _paper(key: str) -> str:
+    key = key.rstrip(".,;/")
+    if found := re.fullmatch(rf"doi:10\.48550/arxiv\.{ARXIV_ID}", key):
+        return "arxiv:" + found[1]
+    return re.sub(r"^(doi:10\.1101/[\d.]+)v\d+$", r"\1", key)
+
+
+@lru_cache(maxsize=4096)
+def _web_key(address: str) -> str:
+    for _ in range(3):
+        wrapped = _WRAPPERS.fullmatch(re.sub(r"(?i)^https?://(?:www\.)?", "", address))
+        if not wrapped or not is_web("https://" + wrapped[1]):
+            break
+        address = "https://" + wrapped[1]
+    parts = urlsplit(address)
+    if re.fullmatch(r"(?:www\.)?google\.[a-z.]+/url", f"{parts.hostname}{parts.path}"):
+        targets = (value for name, value in parse_qsl(parts.query) if name in ("q", "url") and is_web(value))
+        parts = urlsplit(next(targets, address))
+    host = _plain_host(parts.hostname or "")
+    if parts.port not in (None, 80, 443):
+        host += f":{parts.port}"
+    path = re.sub(r"(?i);jsessionid=.*|/index\.(?:html?|php)$", "", unquote(parts.path)).rstrip("/")
+    for word, pattern, replacement in _REWRITES:
+        if word in host + path and (found := re.fullmatch(pattern, host + path, re.IGNORECASE)):
+            key = found.expand(replacement)
+            return key.lower() if key.startswith(("doi:", "arxiv:")) else key
+    parameters = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if _names_document(host, *pair)]
+    if doi := _doi_within(host, path, parameters):
+        return _paper("doi:" + doi)
+    if host == "youtube.com" and any(name == "v" for name, _ in parameters):
+        parameters = [pair for pair in parameters if pair[0] == "v"]
+    fragment = parts.fragment.partition(":~:")[0]
+    is_route = fragment.startswith(("/", "!")) or "/" in fragment or re.match(r"(?!page=|t=|xtor=).*=", fragment)
+    route = fragment.strip("!/") if is_route else ""
+    return host + path + ("?" + urlencode(sorted(parameters)) if parameters else "") + ("#" + route if route else "")
+
+
+def _plain_host(host: str) -> str:
+    *prefixes, name, ending = ["", *host.rstrip(".").split(".")]
+    kept = [label for label in prefixes if label and not re.fullmatch(r"www\d?|m|mobile|amp", label)]
+    host = ".".join(filter(None, [*kept, name, ending]))
+    if not host.isascii():
+        try:
+            host = host.encode("idna").decode()
+        except UnicodeError:
+            return host
+    return _HOST_ALIASES.get(host, host)
+
+
+def _names_document(host: str, parameter: str, value: str) -> bool:
+    if host in _NAMING_PARAMETERS:
+        return parameter in _NAMING_PARAMETERS[host]
+    if parameter == "ref":
+        return host.startswith(_CODE_HOSTS) or any(map(str.isdigit, value))
+    if parameter == "r" and host.endswith("substack.com"):
+        return False
+    return not _TRACKING.fullmatch(parameter.lower())
+
+
+def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
+    candidates = [path, *("/" + value for name, value in parameters if name.lower() in ("id", "doi"))]
+    for candidate in candidates:
+        # After a slug such as /critique-of/, the DOI is what the page is about.
+        if (found := re.search(rf"[/:]({DOI})", candidate.lower())) and "-" not in candidate[
+            : found.start()
+        ].rpartition("/")[2]:
+            if host == "doi.org":
+                return found[1]
+            doi = _VIEW_SUFFIX.sub("", found[1])
+            # Oxford University Press puts its own article number after the DOI.
+            return re.sub(r"/\d{6,}$", "", doi) if host == "academic.oup.com" else doi
+    return ""
+
+
+def publisher(key: str) -> str:
+    """Who publishes a source, as far as its address tells. Repositories of many authors' papers tell nothing."""
+    if key.startswith("doi:"):
+        return "DOI " + key[4:].partition("/")[0]
+    if re.match(r"[a-z]+:", key):
+        return ""
+    host, *path = re.split("[/?#]", key)
+    if host in ("github.com", "gitlab.com", "medium.com") and path:
+        return f"{host}/{path[0]}"
+    labels = host.split(".")
+    under_country = len(labels[-1]) == 2 and labels[-2:-1] in (["co"], ["com"], ["org"], ["ac"], ["gov"], ["edu"])
+    return ".".join(labels[-3 if under_country or host.endswith(_SHARED_HOSTS) else -2 :])

@@ -1,0 +1,72 @@
+"""Markdown files with YAML frontmatter."""
+
+import re
+from typing import Any, NamedTuple
+
+from dr.base.errors import Unreadable
+from dr.base.text import line_at
+from dr.syntax import plain_yaml
+from dr.syntax.decoding import refuse_conflict_markers
+from dr.syntax.values import key_name
+
+
+class MarkdownFile(NamedTuple):
+    fields: dict[str, Any]
+    lines: dict[str, int]
+    body: str
+    body_line: int
+
+
+def _split(text: str) -> tuple[int, int, str]:
+    """Where the frontmatter starts and ends, and the body."""
+    from frontmatter.default_handlers import YAMLHandler
+
+    handler, opened = YAMLHandler(), text.lstrip()
+    if not handler.detect(opened):
+        raise Unreadable("The file has no frontmatter.", "Begin it with a line of ---, the fields, and another ---.")
+    try:
+        header, body = handler.split(opened)
+    except ValueError:
+        raise Unreadable("The frontmatter is never closed.", "Put a line of --- after the last field.") from None
+    start = text.index(header, text.index("---") + 3)
+    return start, start + len(header), body
+
+
+def parse(text: str) -> MarkdownFile:
+    refuse_conflict_markers(text)
+    start, end, body = _split(text)
+    fields, lines = plain_yaml.load(text[start:end], line_at(text, start))
+    if not isinstance(fields, dict):
+        raise Unreadable("The frontmatter is not a set of fields.", "Write one `key: value` per line.", 2)
+    return MarkdownFile(fields, lines, body, line_at(text, len(text) - len(body)))
+
+
+def render(fields: dict[str, Any], body: str) -> str:
+    return f"---\n{plain_yaml.dump(fields)}---\n" + (f"\n{body}\n" if body else "")
+
+
+def with_fields(text: str, changes: dict[str, Any]) -> str:
+    """Set fields, or with None remove them, and leave every other line as the person wrote it."""
+    before = parse(text)
+    start, end, _ = _split(text)
+    header, pending, replacing = "", dict(changes), False
+    for line in re.findall(r"[^\n]*\n", text[start:end]):
+        key = re.match(r"""["']?([^\s#"':-][^"':]*)["']?\s*:(?:\s|$)""", line)
+        if key:
+            name = key_name(key[1])
+            replacing = name in changes
+            if (value := pending.pop(name, None)) is not None:
+                header += plain_yaml.dump({name: value})
+        if not replacing or line.startswith("#"):
+            header += line
+    header += "".join(plain_yaml.dump({name: value}) for name, value in pending.items() if value is not None)
+    edited = text[:start] + header + text[end:].rstrip("\n") + "\n"
+    kept = {key: plain_yaml.typed(value) for key, value in before.fields.items() if key_name(key) not in changes}
+    expected = kept | {name: value for name, value in changes.items() if value is not None}
+    try:
+        if plain_yaml.typed(parse(edited).fields) == expected:
+            return edited
+    except Unreadable:
+        pass
+    # Frontmatter in an unusual layout, such as one flow mapping, is written afresh.
+    return render(expected, before.body.strip("\n"))

@@ -1,0 +1,96 @@
+"""The marks in a saved source: where pages and cues start, what the page hid, and doubts about the fetch.
+
+A mark is no part of the source's words. Each takes a value too narrow to hold a word, so none can hide one.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+
+HIDDEN = "⟦dr:hidden⟧"
+SHOWN = "⟦dr:shown⟧"
+_PAGE = r"(?:[A-Z]{1,2}-?|e)?\d{1,7}(?:[-–.]\d{1,4})?|[ivxlc]{1,7}|[IVXLC]{1,7}"
+_TIME = r"(?:\d{1,3}:)?\d{1,2}:\d\d"
+_DOUBT = "bot-check|consent-wall|paywall|error-page|script-shell|truncated|summary"
+_MARK = re.compile(
+    rf"⟦dr:(?:page (?P<page>{_PAGE})|time (?P<time>{_TIME})|doubt (?P<doubt>{_DOUBT})|(?P<sight>hidden|shown))⟧"
+)
+
+
+def is_page_label(label: str) -> bool:
+    return bool(re.fullmatch(_PAGE, label))
+
+
+def page_mark(label: str) -> str:
+    """The text from here on is on this page. A page may be marked again, as for its footnotes."""
+    return f"⟦dr:page {label}⟧"
+
+
+def time_mark(seconds: int) -> str:
+    minutes, second = divmod(seconds, 60)
+    hours, minute = divmod(minutes, 60)
+    if hours:
+        return f"⟦dr:time {hours}:{minute:02}:{second:02}⟧"
+    return f"⟦dr:time {minute}:{second:02}⟧"
+
+
+def doubt_mark(doubt: str) -> str:
+    """For what only the fetch could show, such as an error status or a body cut short."""
+    return f"⟦dr:doubt {doubt}⟧"
+
+
+def defused(text: str) -> str:
+    """A document's own words, in which nothing can be taken for a mark."""
+    return text.replace("⟦dr:", "⟦ dr:")
+
+
+class SavedText:
+    """`text` is the source without its marks, on the same lines. Every offset is into `text`."""
+
+    def __init__(self, stored: str) -> None:
+        self.stored = stored
+        self.doubt = ""
+        self.hidden: list[tuple[int, int]] = []
+        # Where each page or cue starts, with its label.
+        self.places: list[tuple[int, str]] = []
+        self.is_timed = False
+        self.text = self._without_marks() if "⟦dr:" in stored else stored
+        self._starts = [start for start, _ in self.places]
+
+    def _without_marks(self) -> str:
+        removed = 0
+        hidden_from: int | None = None
+        for mark in _MARK.finditer(self.stored):
+            offset = mark.start() - removed
+            removed += len(mark[0])
+            if mark["page"]:
+                self.places.append((offset, mark["page"]))
+            elif mark["time"]:
+                self.places.append((offset, mark["time"]))
+                self.is_timed = True
+            elif mark["doubt"]:
+                self.doubt = mark["doubt"]
+            elif mark["sight"] == "hidden" and hidden_from is None:
+                hidden_from = offset
+            elif mark["sight"] == "shown" and hidden_from is not None:
+                self.hidden.append((hidden_from, offset))
+                hidden_from = None
+        text = _MARK.sub("", self.stored)
+        if hidden_from is not None:
+            self.hidden.append((hidden_from, len(text)))
+        return text
+
+    def locator(self, start: int, end: int) -> str:
+        """ "p. 4", "pp. 4–5" or "12:30"; empty where the source has no pages or times."""
+        first = bisect_right(self._starts, start) - 1
+        if first < 0:
+            return ""
+        opening = self.places[first][1]
+        if self.is_timed:
+            return opening
+        last = max(bisect_left(self._starts, end) - 1, first)
+        closing = self.places[last][1]
+        return f"p. {opening}" if opening == closing else f"pp. {opening}–{closing}"
+
+    def is_hidden(self, start: int, end: int) -> bool:
+        """Whether the page hid any of this text from its readers."""
+        return any(first < end and start < last for first, last in self.hidden)

@@ -1,0 +1,85 @@
+"""Files in the user's cache folder. Any that is missing, damaged or from another release reads as empty."""
+
+import os
+import sys
+import time
+import zlib
+from contextlib import suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dr.base.resources import shipped_path
+
+# Set by a server that must keep to its own folder. An empty string turns the cache off.
+folder_override: ContextVar[str | None] = ContextVar("folder_override", default=None)
+
+# A smaller study is read afresh about as quickly.
+FEWEST_FILES = 32
+_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+class CacheFile:
+    def __init__(self, plan_file: Path, kind: str) -> None:
+        folder, place = _folder(), os.fsencode(plan_file)
+        self._path = Path(folder, f"{zlib.crc32(place):08x}{zlib.adler32(place):08x}.dr-{kind}") if folder else None
+        self._seed = zlib.crc32(place + _code_signature())
+
+    def _checksum(self, payload: bytes | memoryview) -> bytes:
+        return zlib.crc32(payload, self._seed).to_bytes(4)
+
+    def load(self, type: Any) -> Any:
+        with suppress(OSError, msgspec.MsgspecError):
+            data = memoryview(self._path.read_bytes() if self._path else b"")
+            if data[:4] == self._checksum(data[4:]):
+                return msgspec.msgpack.decode(data[4:], type=type)
+        return None
+
+    def save(self, value: object) -> None:
+        if self._path is None:
+            return
+        temporary = self._path.with_suffix(f".dr-{os.urandom(4).hex()}")
+        try:
+            payload = msgspec.msgpack.encode(value)
+            if not self._path.exists():
+                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _prune(self._path.parent)
+            with temporary.open("wb") as file:
+                file.writelines([self._checksum(payload), payload])
+            temporary.replace(self._path)
+        except (OSError, ValueError, OverflowError):
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def _folder() -> str:
+    chosen = folder_override.get()
+    if chosen is None:
+        chosen = os.environ.get("DR_CACHE_DIR")
+    if chosen is not None:
+        return chosen
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return os.path.join(base, "git-deep-research") if os.path.isabs(base) else ""
+
+
+def _code_signature() -> bytes:
+    """Another release, or an edit to this one, may parse the same file differently."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    folders = [
+        *(
+            os.path.join(package, name)
+            for name in ("base", "syntax", "model", "quotes", "prose", "store", "analysis", "workspace")
+        ),
+        shipped_path("templates/starters"),
+    ]
+    files = (entry for folder in folders for entry in os.scandir(str(folder)) if entry.is_file())
+    stamps = [(entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files]
+    return repr((sys.version, sorted(stamps))).encode()
+
+
+def _prune(folder: Path) -> None:
+    for file in folder.glob("[0-9a-f]" * 16 + ".dr-*"):
+        if time.time() - file.stat().st_mtime > _UNUSED_SECONDS:
+            file.unlink(missing_ok=True)

@@ -1,0 +1,161 @@
+"""What a study's rechecks add up to: the result that stands for each quote, and the notices on each source."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from dr.analysis.coverage import Assessment
+from dr.base.text import shorten
+from dr.model.evidence import Evidence
+from dr.model.problems import Problem, problem
+from dr.model.rechecks import Nature, Notice, RecheckFile, RecheckOutcome, RecheckResult, fingerprint
+
+# Of two results from the same moment, the worse holds.
+_GRAVITY = {RecheckOutcome.UNREACHABLE: 0, RecheckOutcome.FOUND: 1, RecheckOutcome.CHANGED: 2}
+
+
+@dataclass(frozen=True)
+class RecheckCounts:
+    """Counting quotes that have a page on the web, by their standing result."""
+
+    found: int = 0
+    changed: int = 0
+    unreachable: int = 0
+    never: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.found + self.changed + self.unreachable + self.never
+
+
+def is_recheckable(item: Evidence) -> bool:
+    """Whether it is a quote from a page that someone else could capture."""
+    if not item.excerpt or item.paraphrase:
+        return False
+    if item.url.startswith(("https://", "http://")):
+        return True
+    from dr.analysis.recheck_addresses import page_address
+
+    return bool(page_address(item.url))
+
+
+def standing_retraction(notices: Iterable[Notice]) -> Notice | None:
+    """The retraction among one source's notices that no reinstatement has cancelled."""
+    retraction = None
+    for notice in sorted(notices, key=_notice_order):
+        if notice.nature is Nature.REINSTATEMENT:
+            retraction = None
+        elif notice.nature is Nature.RETRACTION and retraction is None:
+            retraction = notice
+    return retraction
+
+
+def _notice_order(notice: Notice) -> tuple[str, bool, str, str]:
+    """By date. A reinstatement follows a retraction of the same day, and one with no date follows them all."""
+    reinstates = notice.nature is Nature.REINSTATEMENT
+    date = "9999" if reinstates and not notice.date else notice.date
+    return date, reinstates, notice.nature, notice.notice_doi
+
+
+def describe_notice(notice: Notice) -> str:
+    words = notice.nature.value
+    if notice.date:
+        words += f" of {notice.date}"
+    if notice.notice_doi:
+        words += f" (doi:{notice.notice_doi})"
+    return words
+
+
+class Rechecks:
+    def __init__(self, assessment: Assessment, files: Sequence[RecheckFile]) -> None:
+        self._assessment = assessment
+        self.files = files
+
+    @property
+    def has_results(self) -> bool:
+        return any(file.results for file in self.files)
+
+    def of(self, item: Evidence) -> RecheckResult | None:
+        """The result that stands for this address and these words."""
+        if not self._standing or item.paraphrase:
+            return None
+        return self._standing.get((item.url, fingerprint(item.excerpt)))
+
+    @cached_property
+    def _standing(self) -> dict[tuple[str, str], RecheckResult]:
+        dated = [
+            ((result.at, file.sequence, _GRAVITY[result.result], file.path), result)
+            for file in self.files
+            for result in file.results
+        ]
+        standing: dict[tuple[str, str], RecheckResult] = {}
+        for _, result in sorted(dated, key=lambda pair: pair[0]):
+            earlier = standing.get((result.url, result.quote))
+            was_changed = earlier is not None and earlier.result is RecheckOutcome.CHANGED
+            # A page that has gone away has not changed back.
+            if not (was_changed and result.result is RecheckOutcome.UNREACHABLE):
+                standing[result.url, result.quote] = result
+        return standing
+
+    @cached_property
+    def quotes(self) -> list[Evidence]:
+        """The counting quotes that have a page on the web."""
+        return [item for item in self._assessment.counting if is_recheckable(item)]
+
+    @cached_property
+    def counts(self) -> RecheckCounts:
+        outcomes = Counter(result.result for result in map(self.of, self.quotes) if result)
+        return RecheckCounts(
+            found=outcomes[RecheckOutcome.FOUND],
+            changed=outcomes[RecheckOutcome.CHANGED],
+            unreachable=outcomes[RecheckOutcome.UNREACHABLE],
+            never=len(self.quotes) - outcomes.total(),
+        )
+
+    @cached_property
+    def changed(self) -> list[tuple[Evidence, RecheckResult]]:
+        if not self._standing:
+            return []
+        results = ((item, self.of(item)) for item in self.quotes)
+        return [(item, result) for item, result in results if result and result.result is RecheckOutcome.CHANGED]
+
+    @cached_property
+    def oldest_unrechecked(self) -> str:
+        """The day on which the oldest quote that was never rechecked was fetched. Empty when there is none."""
+        days = (item.fetched_at[:10] for item in self.quotes if item.fetched_at and self.of(item) is None)
+        return min(days, default="")
+
+    def notices(self, source: str) -> list[Notice]:
+        """The notices on a source, given its key, oldest first."""
+        return self._notices.get(source, [])
+
+    @cached_property
+    def _notices(self) -> dict[str, list[Notice]]:
+        distinct: dict[str, dict[tuple[str, bool, str, str], Notice]] = {}
+        for file in sorted(self.files, key=lambda file: (file.at, file.sequence, file.path)):
+            for notice in file.notices:
+                source = self._assessment.documents.get(notice.source, notice.source)
+                distinct.setdefault(source, {}).setdefault(_notice_order(notice), notice)
+        return {source: sorted(notices.values(), key=_notice_order) for source, notices in distinct.items()}
+
+    def problems(self) -> Iterator[Problem]:
+        for item, result in self.changed:
+            message = f"The quote was not at {item.url} when {result.by} rechecked it on {result.at[:10]}."
+            if result.closest:
+                message += f" The closest passage: “{shorten(result.closest, 400)}”"
+            remedy = "Record the page's new words and reject this item, or give the address of an archived copy."
+            yield problem("quote-changed", item.path, message, remedy, item.excerpt_line)
+        if self._notices:
+            yield from self._notice_problems()
+
+    def _notice_problems(self) -> Iterator[Problem]:
+        first_items = {item.source: item for item in reversed(self._assessment.counting)}
+        for source in sorted(self._notices.keys() & first_items.keys()):
+            notices = self._notices[source]
+            concerns = (notice for notice in notices if notice.nature is Nature.CONCERN)
+            gravest = standing_retraction(notices) or next(concerns, None)
+            if gravest:
+                message = f"This source counts, and its publisher has issued a notice: {describe_notice(gravest)}."
+                remedy = "Read the notice, and reject the source if it bears on the quote."
+                yield problem("source-notice", first_items[source].path, message, remedy)

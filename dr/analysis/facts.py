@@ -8,7 +8,10 @@ from dr.model.item import Item, rating_from
 from dr.model.states import Doubt, QuoteStatus, SnapshotState
 from dr.prose.signatures import signatures
 from dr.quotes.folding import quote_key
+from dr.quotes.hints import Hint, closest, first_difference
 from dr.quotes.matching import Source
+from dr.quotes.passages import whole_sentences
+from dr.quotes.remarks import Remark
 from dr.syntax.identity import source_key
 from dr.syntax.saved_text import SavedText
 
@@ -43,13 +46,26 @@ class SavedSource:
     def checked(self, item: Evidence) -> Evidence:
         """The item with all that this source shows about its quote."""
         item = without_source(item, SnapshotState.INTACT)
+        item.doubt = Doubt(self._saved.doubt)
         if not item.excerpt or item.paraphrase:
             return item
         item.spans, item.quote_remark = self._source.verify(item.excerpt)
         item.quote = QuoteStatus.VERIFIED if item.spans else QuoteStatus.MISMATCH
-        if item.spans:
-            item.locator = self._saved.locator(item.spans[0][0], item.spans[-1][1])
+        if not item.spans:
+            return item
+        item.locator = self._saved.locator(item.spans[0][0], item.spans[-1][1])
+        sentences = whole_sentences(self._saved.text, item.spans, item.excerpt)
+        item.whole_sentences = tuple((piece.text, piece.quoted) for piece in sentences)
+        if any(self._saved.is_hidden(start, end) for start, end in item.spans):
+            item.quote_remark = Remark.HIDDEN
         return item
+
+    def hint(self, item: Evidence) -> Hint:
+        """For an item that `checked` found to be a mismatch."""
+        passage = closest(self._source, item.excerpt)
+        if item.quote_remark != Remark.NOT_FOUND:
+            return Hint(passage, "")
+        return Hint(passage, first_difference(item.excerpt, passage))
 
 
 def unchecked(item: Evidence) -> Evidence:
@@ -64,5 +80,5 @@ def without_source(item: Evidence, state: SnapshotState) -> Evidence:
     item.snapshot_state = state
     if state is SnapshotState.EDITED and item.excerpt and not item.paraphrase:
         item.quote = QuoteStatus.MISMATCH
-        item.quote_remark = "its saved source was edited"
+        item.quote_remark = Remark.SOURCE_EDITED
     return item

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dr.quotes import meaning, vocabulary
 from dr.quotes.folding import Folded
 from dr.quotes.meaning import Passage
+from dr.quotes.remarks import Remark
 from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, QUOTE_MARK, Token, breaks_line, tokenise
 
 _ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
@@ -31,7 +32,7 @@ class Quote:
         self.gaps = sum(token.key == ELLIPSIS for token in tokens)
         self.is_edited = self.opens_cut or self.closes_cut or self.gaps > 0 or "[" in self.text
         self.steps = 0
-        self.fault = ""
+        self.fault = Remark.NONE
 
     @property
     def is_exhausted(self) -> bool:
@@ -94,13 +95,13 @@ def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
         return ()
     bracket_ends = quote.tokens[-1].key == "]" != passage.tokens[end - 1].key
     if passage.cuts_end(end):
-        quote.fault = meaning.CUT
+        quote.fault = Remark.CUT
     elif (quote.closes_cut or bracket_ends) and passage.drops_negation_after(end, len(passage.tokens)):
-        quote.fault = meaning.NEGATION_DROPPED
+        quote.fault = Remark.NEGATION_DROPPED
     elif quote.has_full_stop and passage.precedes_negation(end):
-        quote.fault = meaning.STOPS_EARLY
+        quote.fault = Remark.STOPS_EARLY
     elif bracket_ends and not re.search(_EDITORS_NOTE + r"\W*$", quote.text) and not passage.has_room_for_brackets(end):
-        quote.fault = meaning.BRACKETS_REPLACE
+        quote.fault = Remark.BRACKETS_REPLACE
     else:
         return ranges
     return ()
@@ -126,11 +127,11 @@ def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
 
 def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
     if passage.cuts_start(state.position):
-        fault = meaning.CUT
+        fault = Remark.CUT
     elif (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
-        fault = meaning.NEGATION_DROPPED
+        fault = Remark.NEGATION_DROPPED
     elif state.replaced_opening and not _restates(quote, passage, state):
-        fault = meaning.BRACKETS_REPLACE
+        fault = Remark.BRACKETS_REPLACE
     else:
         return True
     # The fault is worth naming only if the quote would otherwise go on from here.
@@ -265,7 +266,8 @@ def _insertions(quote: Quote, passage: Passage, state: _State) -> Iterator[_Stat
     if re.search("[A-Za-z0-9]", neighbours):
         return
     if meaning.adds_meaning(quote.text, wanted[at + 1 : close]):
-        quote.fault = quote.fault or (meaning.BRACKETS_ADD if state.run >= 0 or at == 0 else "")
+        if not quote.fault and (state.run >= 0 or at == 0):
+            quote.fault = Remark.BRACKETS_ADD
         return
     after = state._replace(at=close + 1, replaced_opening=state.run < 0)
     yield after

@@ -3,6 +3,7 @@
 import re
 import string
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from typing import NamedTuple
 from dr.quotes.alignment import Quote, align
 from dr.quotes.folding import THIN_SPACE, Folded
 from dr.quotes.meaning import MAX_GAP_CHARS, Passage
+from dr.quotes.remarks import Remark
 from dr.quotes.tokens import mark_markup, tokenise
 
-NOT_FOUND = "the saved source does not have these words"
+NOT_FOUND = Remark.NOT_FOUND
 
 _BLOCK = 512
 _STEP = 16
@@ -25,7 +27,7 @@ class Verdict(NamedTuple):
     """Where the quote stands, as one span for each part between ellipses. No spans: it is not there."""
 
     spans: tuple[tuple[int, int], ...]
-    remark: str = ""
+    remark: Remark = Remark.NONE
 
 
 def _letters(text: str) -> bytes:
@@ -46,7 +48,7 @@ class Source:
     def verify(self, excerpt: str) -> Verdict:
         quote, text = Quote(excerpt), self._folded.text
         if not quote.tokens:
-            return Verdict((), "it quotes no words")
+            return Verdict((), Remark.NO_WORDS)
         # Tokens at the edge of a window may be cut, so a match must keep this far from it.
         context = 400 if quote.is_edited else 40
         for first, last in islice(self._windows(quote), _MAX_WINDOWS):
@@ -62,13 +64,23 @@ class Source:
                     spans = (*spans[:-1], (start, end + 1))
                 return Verdict(spans, passage.doubt(ranges))
             if quote.is_exhausted:
-                return Verdict((), "the text repeats itself too much to be checked")
+                return Verdict((), Remark.TOO_REPETITIVE)
         return Verdict((), quote.fault or NOT_FOUND)
 
-    def locate(self, excerpt: str) -> int:
-        """Roughly where in the original text some of the excerpt's words are."""
-        first, _ = next(self._windows(Quote(excerpt)), (0, 0))
-        return self._folded.original_offset(first)
+    def likely_places(self, excerpt: str) -> list[int]:
+        """Up to three offsets in the original text near which most of the excerpt's letters are, best first."""
+        letters = _letters(Folded(excerpt[:2000]).text)
+        votes: Counter[int] = Counter()
+        for length in (18, 9, 5):
+            starts = range(0, max(len(letters) - length, 0) + 1, max(length // 2, len(letters) // 12))
+            for start in starts:
+                places = list(islice(self._occurrences(letters[start : start + length]), 50))
+                votes.update(
+                    dict.fromkeys((max(place - start, 0) // 128 for place in places), 50 // (len(places) + 1) + 1)
+                )
+            if votes:
+                break
+        return [self._folded.original_offset(self._offset(place * 128 + 64)) for place, _ in votes.most_common(3)]
 
     def _windows(self, quote: Quote) -> Iterator[tuple[int, int]]:
         letters = _letters(quote.text)

@@ -6,16 +6,10 @@ from itertools import pairwise
 
 from dr.quotes import vocabulary
 from dr.quotes.folding import THIN_SPACE
+from dr.quotes.remarks import Remark
 from dr.quotes.tokens import MINUS, Token, breaks_line
 
 MAX_GAP_CHARS = 1000
-
-CUT = "it starts or ends inside a word or a number"
-NEGATION_DROPPED = "an ellipsis or a bracket drops a negation from the clause it cuts"
-SPLICED = "an ellipsis joins parts of two sentences into one"
-BRACKETS_REPLACE = "its brackets stand in for words of the source that are not a pronoun"
-STOPS_EARLY = "it ends with a full stop where the source goes on to a negation"
-BRACKETS_ADD = "its brackets add a figure or a negation"
 
 
 class Passage:
@@ -63,18 +57,18 @@ class Passage:
         is_bullet = right.is_markup and self.text[right.end : right.end + 1] in " .)"
         return self.text.count("\n", left.end, right.start) > (not is_bullet)
 
-    def doubt(self, ranges: tuple[tuple[int, int], ...]) -> str:
+    def doubt(self, ranges: tuple[tuple[int, int], ...]) -> Remark:
         """What a reviewer should look at, in a quote that matches."""
         before, _ = self._sides(ranges[0][0])
         if before and vocabulary.is_negation(before[0].key):
-            return "the source has a negation just before it"
+            return Remark.NEGATION_BEFORE
         if self.precedes_negation(ranges[-1][1]):
-            return "the source has a negation just after it"
+            return Remark.NEGATION_AFTER
         for (_, start), (end, _) in pairwise(ranges):
             turns = [token.key for token in self.tokens[start:end] if token.key in ("but", "whereas", "但", "却")]
             if turns and self._is_mid_clause(start) and self._is_mid_clause(end):
-                return f"an ellipsis joins two clauses across “{turns[0]}”"
-        return ""
+                return Remark.ACROSS_CONTRAST
+        return Remark.NONE
 
     def precedes_negation(self, cut: int) -> bool:
         before, after = self._sides(cut)
@@ -120,20 +114,20 @@ class Passage:
         fraction = middle.key in "/×" and left.kind == right.kind == "number"
         return (hyphen or fraction) and self._touch(left, middle) and self._touch(middle, right)
 
-    def gap_fault(self, start: int, end: int) -> str:
+    def gap_fault(self, start: int, end: int) -> Remark:
         """Why the tokens from `start` up to `end` may not be left out, if they may not."""
         if self.cuts_end(start) or self.cuts_start(end):
-            return CUT
+            return Remark.CUT
         if self.drops_negation_after(start, end) or self.drops_negation_before(end, start):
-            return NEGATION_DROPPED
+            return Remark.NEGATION_DROPPED
         if any(self._ends_sentence(index) for index in range(start, end)):
-            return SPLICED if self._is_mid_clause(start) and self._is_mid_clause(end) else ""
+            return Remark.SPLICED if self._is_mid_clause(start) and self._is_mid_clause(end) else Remark.NONE
         # Both sides are read as one sentence, so only an aside between them may take a negation with it.
         segments = self._segments(start, end)
         if any(token.key == ";" or token.key.lower() in vocabulary.CONTRASTS for token in self.tokens[start : end + 1]):
-            return ""
+            return Remark.NONE
         main = (part for part in segments if part and part[0].key.lower() not in (*vocabulary.ASIDE_OPENERS, "("))
-        return NEGATION_DROPPED if any(map(has_negation, main)) else ""
+        return Remark.NEGATION_DROPPED if any(map(has_negation, main)) else Remark.NONE
 
     def drops_negation_after(self, cut: int, limit: int) -> bool:
         if cut and self._ends_clause(cut - 1):

@@ -1,81 +1,65 @@
-"""Pieces of a source to show to people: a quote in its surroundings, or what comes closest to a refused one."""
+"""Pieces of a source to show to people: a quote in its sentences, or in its wider surroundings."""
 
 import re
-from typing import NamedTuple
 
-from dr.base.text import one_line
+from dr.quotes import extents
+from dr.quotes.folding import Folded
+from dr.quotes.hints import closest, first_difference
+from dr.quotes.readable import Piece, Span, marked, readable
 
-_SENTENCE_END = re.compile(r"[.?!][\"”’)\]]*\s+|[。？！]|\n\s*\n")
+__all__ = ["Piece", "closest", "first_difference", "readable", "surroundings", "whole_sentences"]
+
+_EDIT = re.compile(r"\[[^\[\]]*\]|\.\s?\.\s?\.")
+# What may stand between a sentence's edge and a quote of all of it: citation numbers, a bullet, quotation marks.
+_NO_WORDS = re.compile(
+    r"(?:\s*(?:[-*+•]|\d{1,2}[.)])\s)?(?:[\s\"'“”„‘’«»「」『』.。｡।۔!！*_`#|>]|\[\^?[\d,;– -]+\]|[⁰¹²³⁴-⁹][,–⁻]?)*"
+)
 
 
-class Piece(NamedTuple):
-    text: str
-    quoted: bool
-
-
-def surroundings(source: str, spans: tuple[tuple[int, int], ...], reach: int = 240) -> list[Piece]:
-    """The quoted spans with up to `reach` characters of whole sentences on each side."""
+def whole_sentences(source: str, spans: tuple[Span, ...], excerpt: str) -> list[Piece]:
+    """The sentences that a quote was cut from, with its parts marked. Empty when it is those sentences, unedited."""
     start, end = spans[0][0], spans[-1][1]
-    first, last = max(start - reach, 0), end + reach
-    lead = tail = ""
-    if first > 0:
-        found = _SENTENCE_END.search(source, first, start)
-        first, lead = (found.end(), "") if found else (source.find(" ", first, start) + 1 or first, "…")
-    if last < len(source):
-        ends = [found.end() for found in _SENTENCE_END.finditer(source, max(end - 1, 0), last)]
-        last, tail = (ends[-1], "") if ends else (space if (space := source.rfind(" ", end, last)) > 0 else last, "…")
-    pieces, position = [Piece(lead, False)], first
-    for span_start, span_end in spans:
-        pieces += [Piece(source[position:span_start], False), Piece(source[span_start:span_end], True)]
-        position = span_end
-    pieces[:2] = [Piece(lead + pieces[1].text.lstrip(), False)]
-    pieces.append(Piece(source[position:last].rstrip() + tail, False))
-    return [Piece(re.sub(r"\s+", _space, piece.text), piece.quoted) for piece in pieces if piece.text]
+    (first, last), is_cut_before, is_cut_after = extents.whole(source, start, end)
+    is_edited = len(spans) > 1 or _is_edited(excerpt, source[first:last])
+    if not is_edited and _says_nothing(source[first:start]) and _says_nothing(source[end:last]):
+        return []
+    pieces = marked(source, (first, last), spans)
+    if not is_edited and all(piece.quoted or _says_nothing(piece.text) for piece in pieces):
+        return []
+    return _with_ellipses(pieces, is_cut_before, is_cut_after)
 
 
-def _space(found: re.Match[str]) -> str:
-    """A line end is kept only between paragraphs."""
-    return "\n" if found[0].count("\n") > 1 else " "
+def _says_nothing(text: str) -> bool:
+    return _NO_WORDS.fullmatch(text) is not None
 
 
-def first_difference(excerpt: str, passage: str) -> str:
-    """Where a refused quote departs from the passage closest to it, if the two are much alike."""
-    from difflib import SequenceMatcher
-
-    quoted, found = (
-        re.findall(r"[A-Za-zÀ-ԯ0-9]+(?:[.,]\d+)*|[^\s*_`\"'“”‘’.…]", text[:3000]) for text in (excerpt, passage)
-    )
-    matcher = SequenceMatcher(None, [word.lower() for word in quoted], [word.lower() for word in found], False)
-    if sum(block.size for block in matcher.get_matching_blocks()) < len(quoted) * 0.6:
-        return ""
-    for kind, start, end, other_start, other_end in matcher.get_opcodes():
-        said, written = " ".join(quoted[start:end]), " ".join(found[other_start:other_end][:12])
-        if kind == "replace":
-            return f"It has “{said}” where the source has “{written}”."
-        if kind == "delete":
-            return f"It adds “{said}”."
-        if kind == "insert" and 0 < start < len(quoted) and not re.search(r"\.\.\.|…", excerpt):
-            return f"It leaves out “{written}”."
-    return ""
+def _is_edited(excerpt: str, sentences: str) -> bool:
+    """Whether it has brackets or an ellipsis that are not the source's own."""
+    edits = _EDIT.findall(Folded(excerpt).text)
+    if not edits:
+        return False
+    own = Folded(sentences).text
+    return any(edit not in own for edit in edits)
 
 
-def closest(source: str, excerpt: str) -> str:
-    """The passage most like the excerpt. It is a hint for repairing the quote, and no part of the verdict."""
-    from rapidfuzz import fuzz
+def surroundings(source: str, spans: tuple[Span, ...], reach: int = 240) -> list[Piece]:
+    """The quoted spans in their own sentences, and any more whole sentences within `reach` characters of them."""
+    start, end = spans[0][0], spans[-1][1]
+    (first, last), is_cut_before, is_cut_after = extents.whole(source, start, end)
+    if start <= reach:
+        first, is_cut_before = 0, False
+    else:
+        first = min([first, *extents.ends(source, start - reach, start)])
+    if end + reach >= len(source):
+        last, is_cut_after = len(source), False
+    else:
+        last = max([last, *extents.ends(source, end, end + reach)])
+    return _with_ellipses(marked(source, (first, last), spans), is_cut_before, is_cut_after)
 
-    if len(source) > 200_000:
-        from dr.quotes.matching import Source
 
-        start = Source(source).locate(excerpt)
-        source = source[start : start + 200_000]
-    source, excerpt = one_line(source), one_line(excerpt)
-    probe = excerpt[:400]
-    found = fuzz.partial_ratio_alignment(probe, source) if len(source) > len(probe) else None
-    if found is None:
-        return source
-    span = (found.dest_start, min(found.dest_end + min(len(excerpt), 2000) - len(probe), len(source)))
-    first = max((end.end() for end in _SENTENCE_END.finditer(source, max(span[0] - 200, 0), span[0] + 4)), default=-1)
-    if first < 0:
-        first = 0 if span[0] < 200 else source.rfind(" ", span[0] - 30, span[0]) + 1 or span[0]
-    ending = _SENTENCE_END.search(source + " ", max(span[1] - 4, first), span[1] + 200)
-    return source[first : ending.end() if ending else max(source.find(" ", span[1], span[1] + 30), span[1])].strip()
+def _with_ellipses(pieces: list[Piece], is_cut_before: bool, is_cut_after: bool) -> list[Piece]:
+    if is_cut_before and pieces and not pieces[0].quoted:
+        pieces[0] = Piece("…" + pieces[0].text, False)
+    if is_cut_after and pieces and not pieces[-1].quoted:
+        pieces[-1] = Piece(pieces[-1].text + "…", False)
+    return pieces

@@ -50,7 +50,7 @@ PRONOUNS = frozenset(
 )
 CONTRASTS = frozenset("but whereas while although though because yet 但 却 而".split())
 ASIDE_OPENERS = CONTRASTS | frozenset("which who whose whom where when if unless with without not despite".split())
-ABBREVIATIONS = frozenset("dr mr mrs ms prof st vs etc al fig no inc ltd co jr approx cf".split())
+ABBREVIATIONS = frozenset("dr mr mrs ms prof st vs etc al fig no inc ltd co corp bros jr approx cf resp incl".split())
 
 
 def is_negation(word: str) -> bool:

@@ -11,7 +11,7 @@ from dr.prose.document import Block, Heading, plain_text
 from dr.report import findings
 from dr.report.citations import Citations
 from dr.report.methodology import methodology
-from dr.report.model import Report, Section
+from dr.report.model import Report, Section, SectionKey
 from dr.report.omissions import omissions
 from dr.report.summary import summary
 from dr.report.wording import Wording
@@ -43,7 +43,7 @@ def build(assessment: Assessment) -> Report:
         words.count("independent", assessment.independent_sources),
         *([words("status.contested", n=len(contested))] if contested else []),
     ]
-    sections = [Section(key, words(f"heading.{key}"), blocks) for key, blocks in parts.items()]
+    sections = [Section(SectionKey(key), words(f"heading.{key}"), blocks) for key, blocks in parts.items()]
     references = citations.references(words)
     return Report(assessment.plan.question, status, sections, references, disputes, contested, assessment, words)
 

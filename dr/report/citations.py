@@ -80,7 +80,8 @@ class Citations:
         for item in self._assessment.counting:
             by_source[item.source].append(item)
         return [
-            Reference(number, source, _describe(by_source[source], words)) for source, number in self._numbers.items()
+            Reference(number, source, _describe(by_source[source], words), source_details(by_source[source]))
+            for source, number in self._numbers.items()
         ]
 
 

@@ -8,8 +8,49 @@ from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic
 from dr.base.text import is_unspaced
 from dr.model.evidence import Evidence
-from dr.prose.document import Block, Composite, Inlines, Note, Table, plain_text
+from dr.model.states import State, Verdict
+from dr.prose.document import Block, Composite, Inlines, Note, Styled, Table, plain_text
 from dr.report.wording import Wording
+
+
+class ShownStatement(Struct):
+    """A statement of the findings with what the audit says of it, in the report's language."""
+
+    id: str
+    text: str
+    verdict: Verdict | None
+    is_disputed: bool
+    # Such as "audited: supported" or "not audited".
+    standing: str
+    # One line for each reader's verdict, with its note.
+    verdicts: Sequence[str]
+    # One line for each rule warning that no reader has answered.
+    warnings: Sequence[str]
+
+
+class StatementNote(Note):
+    """A citation in the author's prose, with the statement that makes it."""
+
+    statement: ShownStatement
+
+
+class MarkKind(State):
+    OWN = "own"
+    WORKING = "working"
+    DISPUTED = "disputed"
+    WARNING = "warning"
+
+
+class Mark(Styled):
+    """The report's remark inside the author's prose. A format that has no special form for it shows it as styled."""
+
+    kind: MarkKind
+
+
+class Verdicts(Composite):
+    """What every reader said of the statements above that any of them disputed."""
+
+    statements: Sequence[ShownStatement]
 
 
 class Card(Composite, gc=False):
@@ -18,6 +59,10 @@ class Card(Composite, gc=False):
     item: Evidence
     note: Note
     labels: Sequence[str]
+    # The whole sentences around a partial quote, after a label. The quoted part is strong.
+    context: Inlines = ()
+    # Such as a doubt about the saved source, or the words that a recheck found instead.
+    cautions: Sequence[Inlines] = ()
 
 
 class Sides(Composite):
@@ -26,8 +71,19 @@ class Sides(Composite):
     columns: tuple[Sequence[tuple[Inlines, str]], Sequence[tuple[Inlines, str]]]
 
 
+class FindingRow(Struct):
+    topic: Topic
+    # Empty when the sub-question has no findings.
+    answer: Inlines
+    # Empty when the author gives none. A level above the ceiling comes with the ceiling.
+    confidence: str
+    reservations: Sequence[str]
+
+
 class FindingsTable(Composite):
-    """The coverage of every sub-question."""
+    """The answer, confidence and reservations of every sub-question."""
+
+    rows: Sequence[FindingRow] = ()
 
 
 class Rounds(Composite):
@@ -43,9 +99,26 @@ class Finding(Composite):
     cards: Sequence[Card]
 
 
+class Aside(Composite):
+    """An item that does not count, with its sub-question, its quote and the reason."""
+
+    item: Evidence
+
+
+class SectionKey(State):
+    """In the order of the report. Each is also a variable of a study's own template."""
+
+    SUMMARY = "summary"
+    RECOMMENDATION = "recommendation"
+    COMPARISON = "comparison"
+    METHODOLOGY = "methodology"
+    FINDINGS = "findings"
+    CONFLICTS = "conflicts"
+    GAPS = "gaps"
+
+
 class Section(Struct):
-    # "summary", "methodology", "findings", "conflicts" or "gaps"
-    key: str
+    key: SectionKey
     heading: str
     blocks: Sequence[Block]
 
@@ -53,7 +126,10 @@ class Section(Struct):
 class Reference(Struct, gc=False):
     number: int
     source: str
+    # The whole entry, with its rechecks and notices.
     content: Inlines
+    # The item that has the source's details.
+    details: Evidence
 
 
 class Report(Struct):
@@ -65,6 +141,10 @@ class Report(Struct):
     contested: set[str]
     assessment: Assessment
     words: Wording
+    # The authors and the date of the newest evidence, where the study has them.
+    byline: Sequence[str] = ()
+    # A brief has no methodology, no `Finding` and no `Card`: its citations lead to the references.
+    is_brief: bool = False
 
     @property
     def status_line(self) -> str:

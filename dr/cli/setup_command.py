@@ -1,8 +1,8 @@
 import click
 
 import dr
-from dr.api.setup import Installed
-from dr.cli import options, output
+from dr.cli import options, setup_skill_command
+from dr.cli.installed import report
 
 _from = click.option(
     "--from",
@@ -30,7 +30,7 @@ def command() -> None:
 @options.plan
 def github(source: str | None, artifact_only: bool, pages: bool, study: str | None) -> None:
     """Write a workflow, a pull request template and .gitattributes."""
-    _report(dr.setup_github(study, source=source, artifact_only=artifact_only, pages=pages))
+    report(dr.setup_github(study, source=source, artifact_only=artifact_only, pages=pages))
 
 
 @command.command()
@@ -39,7 +39,7 @@ def github(source: str | None, artifact_only: bool, pages: bool, study: str | No
 @options.plan
 def gitlab(source: str | None, artifact_only: bool, study: str | None) -> None:
     """Write a pipeline, a merge request template and .gitattributes."""
-    _report(dr.setup_gitlab(study, source=source, artifact_only=artifact_only))
+    report(dr.setup_gitlab(study, source=source, artifact_only=artifact_only))
 
 
 @command.command("pre-commit")
@@ -47,17 +47,7 @@ def gitlab(source: str | None, artifact_only: bool, study: str | None) -> None:
 @options.plan
 def pre_commit(source: str | None, study: str | None) -> None:
     """Write a pre-commit configuration that runs `dr check`."""
-    _report(dr.setup_pre_commit(study, source=source))
+    report(dr.setup_pre_commit(study, source=source))
 
 
-@command.command()
-@click.option("--user", is_flag=True, help="Install for all your projects, in your home folder.")
-@options.plan
-def skill(user: bool, study: str | None) -> None:
-    """Install the deep-research skill for Claude Code and Codex."""
-    _report(dr.setup_skill(study, user=user))
-
-
-def _report(result: Installed) -> None:
-    lines = [f"Wrote {path}" for path in result.written] + [f"Unchanged: {path}" for path in result.unchanged]
-    output.finish(result, "\n".join([*lines, result.next_step]))
+command.add_command(setup_skill_command.command)

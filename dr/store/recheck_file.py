@@ -87,7 +87,7 @@ class _Fields:
 
     def entries(self, name: str) -> "list[_Fields]":
         line = self._lines.get(name, 1)
-        listed = self.optional(name, _mappings, [])
+        listed: list[dict[str, Any]] = self.optional(name, _mappings, [])
         return [_Fields(entry, {}, f"`{name}`, entry {number}, ", line) for number, entry in enumerate(listed, 1)]
 
     def _fault(self, name: str, remedy: str) -> Unreadable:

@@ -43,7 +43,29 @@ class Break(Struct):
     hard: bool = True
 
 
-Inline: TypeAlias = str | Citation | Note | Link | Styled | Code | Break
+class Own(Struct):
+    """`{own}`: the statement is the author's judgement."""
+
+
+class Working(Struct):
+    """`{= 499.38 / 3}`: how the figure before it was derived. The expression is as written, and may be malformed."""
+
+    expression: str
+
+
+class StatementEnd(Struct):
+    """Stands after a statement's closing punctuation and citations, and never inside a link."""
+
+    index: int
+
+
+class LineStart(Struct):
+    """What follows is on this line of the file. Only the parser and the splitter of statements see these."""
+
+    line: int
+
+
+Inline: TypeAlias = str | Citation | Note | Link | Styled | Code | Break | Own | Working | StatementEnd | LineStart
 Inlines: TypeAlias = Sequence[Inline]
 
 
@@ -56,6 +78,7 @@ class Heading(Struct):
     level: int
     content: Inlines
     anchor: str = ""
+    line: int = 0
 
 
 class Bullets(Struct):
@@ -106,3 +129,17 @@ def plain_text(content: Inlines, with_code: bool = True) -> str:
         elif isinstance(inline, Code | Break):
             parts.append(inline.text if with_code and isinstance(inline, Code) else " ")
     return "".join(parts)
+
+
+def citations_in(blocks: Sequence[Block]) -> list[Citation]:
+    found: list[Citation] = []
+    for block in blocks:
+        if isinstance(block, Paragraph | Heading):
+            found += (inline for inline in flatten(block.content) if isinstance(inline, Citation))
+        elif isinstance(block, Quotation):
+            found += citations_in(block.blocks)
+        elif isinstance(block, Bullets):
+            found += citations_in([child for item in block.items for child in item])
+        elif isinstance(block, Table):
+            found += citations_in([Paragraph(cell) for row in (block.head, *block.rows) for cell in row])
+    return found

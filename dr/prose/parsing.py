@@ -3,15 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from dr.base import limits
+from dr.prose import markdown_rules
 from dr.prose.document import (
     Block,
     Break,
@@ -21,18 +19,21 @@ from dr.prose.document import (
     CodeBlock,
     Heading,
     Inline,
+    LineStart,
     Link,
+    Own,
     Paragraph,
     Quotation,
     Rule,
     Styled,
     Table,
+    Working,
+    plain_text,
 )
 from dr.syntax import addresses
 
 _BARE_URL = re.compile(r"(https?://[^\s<>，。；）]*[^\s<>.,;:!?'\")\]，。；）])")
-_CITATION = re.compile(r"\[(?:\s*@[^\[\]]{0,2000}\](?!\(https?:)|[^\[\]@]{1,100}[\s-]@\w[^\[\]]{0,2000}\](?![(\[]))")
-_FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,100}\]")
+_HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
 _HIGHEST_HEADING = 4
 
 
@@ -49,127 +50,175 @@ class Prose(NamedTuple):
     faults: list[ProseFault]
 
 
-def parse(text: str) -> Prose:
-    """Headings are lowered to fit under a sub-question, and relative links are rebased from findings/ to the study."""
-    prose = Prose([], [], [])
-    # Markdown would take `[^1]: x` or `[@id]: x` for a link definition and drop the line without a trace.
-    text = re.sub(r"(?m)^([ >]*\[[\^@][^\]\n]*\]):", "\\1\ue000:", text)
-    tokens = _parser().parse(text)
-    prose.faults.extend(_dropped(tokens, text.split("\n")))
-    prose.blocks.extend(_block(node, prose) for node in SyntaxTreeNode(tokens).children)
-    return prose
+def parse(text: str, with_marks: bool = False) -> Prose:
+    """Headings are lowered to fit under a sub-question, and relative links are rebased from findings/ to the study.
+
+    `with_marks` gives `Own`, `Working` and `LineStart`, which `statements.split` takes. Otherwise marks stay text.
+    """
+    tokens = markdown_rules.parser().parse(text)
+    builder = _Builder(with_marks)
+    builder.faults += _dropped(tokens, text.split("\n"))
+    blocks = [builder.block(node) for node in SyntaxTreeNode(tokens).children]
+    return Prose(blocks, builder.citations, builder.faults)
 
 
 def _dropped(tokens: list[Token], lines: list[str]) -> Iterator[ProseFault]:
     """Markdown silently drops a table's surplus cells, and its parser drops what is nested too deeply."""
     columns = 0
     for token in tokens:
-        line = (token.map or [0])[0]
+        line = token.map[0] if token.map else 0
         if token.level > limits.PROSE_NESTING and token.map:
             yield ProseFault(line + 1, "prose-malformed", "Lists or quotes are nested too deeply.", "Flatten them.")
             return
-        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
-        if token.type == "tr_open" and columns:
+        if token.type == "table_open":
+            columns = 0
+        elif token.type == "th_open":
+            columns += 1
+        elif token.type == "tr_open" and columns:
             cells = re.split(r"(?<!\\)\|", lines[line].lstrip("> \t").removeprefix("|"))
             if "".join(cells[columns:]).strip():
                 remedy = r"Write a | inside a cell as \|, even in code."
                 yield ProseFault(line + 1, "prose-malformed", "This row has more cells than the header.", remedy)
 
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": limits.NESTING}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("link", "citation", _citation_rule)
-    parser.inline.ruler2.before("balance_pairs", "flat_emphasis", _bound_emphasis)
-    return parser
+class _Builder:
+    def __init__(self, with_marks: bool) -> None:
+        self.citations: list[Citation] = []
+        self.faults: list[ProseFault] = []
+        self._with_marks = with_marks
+        self._first_line = 1
+        self._line = 1
 
-
-def _citation_rule(state: StateInline, silent: bool) -> bool:
-    found = _CITATION.match(state.src, state.pos, state.posMax) or _FOOTNOTE.match(state.src, state.pos, state.posMax)
-    if not found:
-        return False
-    if not silent:
-        token = state.push("citation" if found.re is _CITATION else "footnote", "", 0)
-        token.content, token.meta = found[0], {"line": state.src.count("\n", 0, state.pos)}
-    state.pos = found.end()
-    return True
-
-
-def _bound_emphasis(state: StateInline) -> None:
-    """The parser's nesting limit does not cover emphasis, so a paragraph with a vast amount of it keeps its stars."""
-    for delimiters in (state.delimiters, *(meta["delimiters"] for meta in state.tokens_meta if meta)):
-        if sum(delimiter.open for delimiter in delimiters) > 200:
-            delimiters.clear()
-
-
-def _block(node: SyntaxTreeNode, prose: Prose) -> Block:
-    line = node.map[0] + 1 if node.map else 1
-    match node.type:
-        case "paragraph":
-            return Paragraph(_inlines(node, line, prose), line)
-        case "heading":
-            return Heading(min(max(int(node.tag[1]) + 2, _HIGHEST_HEADING), 6), _inlines(node, line, prose))
-        case "blockquote":
-            return Quotation([_block(child, prose) for child in node.children])
-        case "bullet_list" | "ordered_list":
-            items = [[_block(child, prose) for child in item.children] for item in node.children]
-            return Bullets(items, int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None)
-        case "table":
-            rows = [row for part in node.children for row in part.children]
-            cells = [[_inlines(cell, (row.map or (0,))[0] + 1, prose) for cell in row.children] for row in rows]
-            return Table(cells[0], cells[1:], line)
-        case "hr":
-            return Rule()
-    return CodeBlock(node.content.replace("\ue000:", ":").rstrip("\n"))
-
-
-def _inlines(parent: SyntaxTreeNode, line: int, prose: Prose, in_link: bool = False) -> list[Inline]:
-    content: list[Inline] = []
-    for node in parent.children:
+    def block(self, node: SyntaxTreeNode) -> Block:
+        line = _line_of(node)
         match node.type:
-            case "inline":
-                content += _inlines(node, line, prose)
-            case "citation" | "footnote":
-                _cite(node.token, line, prose, content)
-            case "em" | "strong" | "s":
-                content.append(Styled(node.type, _inlines(node, line, prose, in_link)))
-            case "code_inline":
-                content.append(Code(node.content))
-            case "softbreak" | "hardbreak":
-                content.append(Break(node.type == "hardbreak"))
-            case "link" | "image":
-                given = str(node.attrs.get("href") or node.attrs.get("src") or "")
-                label = _inlines(node, line, prose, in_link=True) or [given]
-                notes = [inline for inline in label if isinstance(inline, Citation)]
-                label = [inline for inline in label if not isinstance(inline, Citation)]
-                content += [Link(label, url), *notes] if (url := _safe(given)) and not in_link else label + notes
-            case _:
-                text = node.content.replace("\ue000:", ":")
-                for index, part in enumerate([text] if in_link else _BARE_URL.split(text)):
-                    content.append(Link([part], url) if index % 2 and (url := _safe(part)) else part)
-    return [inline for inline in content if inline != ""]
+            case "paragraph":
+                return Paragraph(self._content(node, line), line)
+            case "heading":
+                level = min(max(int(node.tag[1]) + 2, _HIGHEST_HEADING), 6)
+                return Heading(level, self._content(node, line), line=line)
+            case "blockquote":
+                return Quotation([self.block(child) for child in node.children])
+            case "bullet_list" | "ordered_list":
+                items = [[self.block(child) for child in item.children] for item in node.children]
+                return Bullets(items, int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None)
+            case "table":
+                rows = [row for part in node.children for row in part.children]
+                cells = [[self._content(cell, _line_of(row)) for cell in row.children] for row in rows]
+                return Table(cells[0], cells[1:], line)
+            case "hr":
+                return Rule()
+        return CodeBlock(node.content.rstrip("\n"))
+
+    def _content(self, node: SyntaxTreeNode, line: int) -> list[Inline]:
+        self._first_line = self._line = line
+        return self._inlines(node.children[0], None)
+
+    def _inlines(self, parent: SyntaxTreeNode, after_link: list[Inline] | None) -> list[Inline]:
+        """Inside a link, citations and marks go to `after_link`, since a footnote is itself a link."""
+        content: list[Inline] = []
+        for node in parent.children:
+            match node.type:
+                case "citation":
+                    _attach(self._citation(node), content, after_link)
+                case "footnote":
+                    line = self._first_line + node.meta["line"]
+                    remedy = "Cite evidence as [@id]."
+                    self.faults.append(ProseFault(line, "manual-footnote", "Footnotes are made by dr.", remedy))
+                case "own" | "working" if not self._with_marks:
+                    content.append(node.markup)
+                case "own":
+                    _attach(Own(), content, after_link)
+                case "working":
+                    _attach(Working(node.content), content, after_link)
+                case "em" | "strong" | "s":
+                    content.append(Styled(node.type, self._inlines(node, after_link)))
+                case "code_inline":
+                    content.append(Code(node.content))
+                case "softbreak" | "hardbreak":
+                    content += self._break(node)
+                case "link" | "image":
+                    content += self._link(node, after_link)
+                case _ if after_link is not None:
+                    content.append(node.content)
+                case _:
+                    content += _with_bare_links(node.content)
+        return _without_needless_spaces([inline for inline in content if inline != ""])
+
+    def _break(self, node: SyntaxTreeNode) -> list[Inline]:
+        self._line = max(self._line + 1, self._first_line + node.meta.get("line", 0))
+        line_end = Break(node.type == "hardbreak")
+        return [line_end, LineStart(self._line)] if self._with_marks else [line_end]
+
+    def _link(self, node: SyntaxTreeNode, after_outer_link: list[Inline] | None) -> list[Inline]:
+        given = str(node.attrs.get("href" if node.type == "link" else "src", ""))
+        if after_outer_link is not None:
+            return self._inlines(node, after_outer_link) or [given]
+        after: list[Inline] = []
+        label = self._inlines(node, after) or [given]
+        url = _safe(given)
+        return [Link(label, url), *after] if url else [*label, *after]
+
+    def _citation(self, node: SyntaxTreeNode) -> Citation:
+        line = self._first_line + node.meta["line"]
+        names = re.split(r"[;,；，]|\s(?=@)", node.content[1:-1])
+        names = [name.strip() for name in names if name.strip()]
+        if any(name[0] != "@" for name in names):
+            remedy = "Put only ids in the brackets, as [@a] or [@a; @b], and other words outside."
+            self.faults.append(ProseFault(line, "citation-unknown", f"{node.content[:80]} is not a citation.", remedy))
+        citation = Citation(tuple(name[1:] for name in names if name[0] == "@"), line)
+        self.citations.append(citation)
+        return citation
 
 
-def _cite(token: Token | None, first_line: int, prose: Prose, content: list[Inline]) -> None:
-    assert token is not None
-    line = first_line + token.meta["line"]
-    if token.type == "footnote":
-        prose.faults.append(ProseFault(line, "manual-footnote", "Footnotes are made by dr.", "Cite evidence as [@id]."))
-        return
-    names = re.split(r"[;,；，]|\s(?=@)", token.content[1:-1])
-    names = [name.strip() for name in names if name.strip()]
-    if any(name[0] != "@" for name in names):
-        remedy = "Put only ids in the brackets, as [@a] or [@a; @b], and other words outside."
-        prose.faults.append(ProseFault(line, "citation-unknown", f"{token.content[:80]} is not a citation.", remedy))
-    citation = Citation(tuple(name[1:] for name in names if name[0] == "@"), line)
-    prose.citations.append(citation)
-    # A footnote mark sits against the word before it.
+def _line_of(node: SyntaxTreeNode) -> int:
+    return node.map[0] + 1 if node.map else 1
+
+
+def _attach(mark: Inline, content: list[Inline], after_link: list[Inline] | None) -> None:
+    """A citation or a mark sits against the word before it."""
     if content and isinstance(content[-1], str):
         content[-1] = content[-1].rstrip(" ")
-    content.append(citation)
+    if after_link is None:
+        content.append(mark)
+    else:
+        after_link.append(mark)
+
+
+def _with_bare_links(text: str) -> Iterator[Inline]:
+    for index, part in enumerate(_BARE_URL.split(text)):
+        url = _safe(part) if index % 2 else ""
+        yield Link([part], url) if url else part
+
+
+def _without_needless_spaces(content: list[Inline]) -> list[Inline]:
+    """A line that is wrapped between two Chinese or Japanese characters is joined without a space."""
+    return [
+        inline
+        for index, inline in enumerate(content)
+        if inline != Break(hard=False) or not _joins_unspaced(content, index)
+    ]
+
+
+def _joins_unspaced(content: list[Inline], index: int) -> bool:
+    before = plain_text(content[max(index - 4, 0) : index])
+    after = plain_text(content[index + 1 : index + 4])
+    if not before or not after:
+        return False
+    sides = before[-1] + after[0]
+    wide = [side for side in sides if markdown_rules.is_wide(side)]
+    shared_marks = [side for side in sides if side in "“”‘’…—·"]
+    return bool(wide) and len(wide) + len(shared_marks) == 2 and not _HANGUL.search(sides)
 
 
 def _safe(url: str) -> str:
+    """Where a link may lead. Empty when it may not be a link."""
+    if re.fullmatch(r"mailto:[\w.+@-]+", url):
+        return url
+    if url.startswith("file:"):
+        return ""
     if re.match(r"[^/?#]*:|[/\\]", url):
-        return url if re.fullmatch(r"mailto:[\w.+@-]+", url) else "" if url[:5] == "file:" else addresses.link(url)
-    return posixpath.normpath("findings/" + url) if url and url[0] != "#" else url
+        return addresses.link(url)
+    if not url or url.startswith("#"):
+        return url
+    return posixpath.normpath("findings/" + url)

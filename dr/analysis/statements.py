@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dr.analysis.coverage import Assessment
-from dr.base.text import one_line, sha256
+from dr.base.text import sha256
 from dr.model.evidence import Evidence
 from dr.model.paths import findings_path
 from dr.model.study import COMPARISON, SECTIONS
@@ -37,7 +37,7 @@ class Examined:
     @cached_property
     def id(self) -> str:
         words = _SPACE_BESIDE_WIDE.sub("", unicodedata.normalize("NFC", self.text))
-        quotes = sorted({one_line(item.excerpt) or item.source for item in self.evidence})
+        quotes = sorted({item.quote_key or item.source for item in self.evidence})
         return sha256("\n".join([words, "own" if self.is_own else "", *quotes]))[:_ID_LENGTH]
 
     @cached_property

@@ -25,6 +25,7 @@ def parser() -> MarkdownIt:
     built = MarkdownIt("commonmark", {"html": False, "maxNesting": limits.NESTING}).enable(["table", "strikethrough"])
     built.block.ruler.at("reference", _used_definition)
     built.inline.ruler.at("newline", _newline)
+    built.inline.ruler.at("backticks", _code)
     built.inline.ruler.at("emphasis", _emphasis)
     built.inline.ruler.before("link", "citation", _citation)
     built.inline.ruler.before("link", "mark", _mark)
@@ -73,6 +74,15 @@ def _newline(state: StateInline, silent: bool) -> bool:
     if not rules_inline.newline(state, silent):
         return False
     if not silent:
+        state.tokens[-1].meta = {"line": _lines_before(state)}
+    return True
+
+
+def _code(state: StateInline, silent: bool) -> bool:
+    known = len(state.tokens)
+    if not rules_inline.backtick(state, silent):
+        return False
+    if len(state.tokens) > known:
         state.tokens[-1].meta = {"line": _lines_before(state)}
     return True
 

@@ -134,7 +134,7 @@ class _Builder:
                 case "em" | "strong" | "s":
                     content.append(Styled(node.type, self._inlines(node, after_link)))
                 case "code_inline":
-                    content.append(Code(node.content))
+                    content += [Code(node.content), *self._move_to(self._first_line + node.meta["line"])]
                 case "softbreak" | "hardbreak":
                     content += self._break(node)
                 case "link" | "image":
@@ -146,9 +146,14 @@ class _Builder:
         return _without_needless_spaces([inline for inline in content if inline != ""])
 
     def _break(self, node: SyntaxTreeNode) -> list[Inline]:
-        self._line = max(self._line + 1, self._first_line + node.meta.get("line", 0))
-        line_end = Break(node.type == "hardbreak")
-        return [line_end, LineStart(self._line)] if self._with_marks else [line_end]
+        line = max(self._line + 1, self._first_line + node.meta.get("line", 0))
+        return [Break(node.type == "hardbreak"), *self._move_to(line)]
+
+    def _move_to(self, line: int) -> list[Inline]:
+        if line <= self._line or not self._with_marks:
+            return []
+        self._line = line
+        return [LineStart(line)]
 
     def _link(self, node: SyntaxTreeNode, after_outer_link: list[Inline] | None) -> list[Inline]:
         given = str(node.attrs.get("href" if node.type == "link" else "src", ""))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import deque
+from itertools import pairwise
 from typing import NamedTuple
 
 from dr.prose.document import (
@@ -82,7 +83,7 @@ class RunningText:
         starts.update(self._starts_after_citations(masked))
         ordered = [start for start in sorted(starts) if re.match(r"\W{0,20}\w", masked[start : start + 21])]
         cuts = [0, *ordered[1:], len(masked)]
-        return [Span(start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+        return [Span(start, end) for start, end in pairwise(cuts)]
 
     def _starts_after_citations(self, masked: str) -> list[int]:
         """A full stop beside a citation ends a sentence, whatever the words around it."""

@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from dr.analysis import doubts
 from dr.base import limits
 from dr.base.errors import InputError, Unreadable
 from dr.base.resources import require
 from dr.base.text import clean, one_line
 from dr.documents import pdf
 from dr.documents.document import Document
+from dr.documents.responses import Capture
 from dr.syntax import addresses, snapshots, values
 from dr.syntax.decoding import decode
 
@@ -23,11 +25,18 @@ _UNSEEN = "//script | //style | //template | //noscript | //svg | //meta | //com
 _RAISE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
-def from_text(text: str) -> Document:
+def from_capture(capture: Capture) -> Document:
+    """Raises InputError where the body has no text that can be read."""
+    if capture.fault:
+        raise InputError(capture.fault)
+    return from_file(capture.body, "page.html" if "html" in capture.content_type else "page")
+
+
+def from_text(text: str, url: str = "") -> Document:
     return _checked(_from_html(text) if _HTML.match(text[:20_000]) else Document(text))
 
 
-def from_file(data: bytes, name: str) -> Document:
+def from_file(data: bytes, name: str, url: str = "") -> Document:
     """PDF and HTML are known by their content; a fragment of HTML by its name."""
     if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
         return _checked(pdf.read(data))
@@ -56,7 +65,9 @@ def _checked(document: Document) -> Document:
     except Unreadable as error:
         raise InputError(str(error)) from None
     authors = tuple(one_line(clean(author))[:200] for author in document.authors if author.strip())
-    return document._replace(text=text, title=one_line(clean(document.title))[:1000], authors=authors)
+    return document._replace(
+        text=text, title=one_line(clean(document.title))[:1000], authors=authors, doubt=doubts.of_text(text)
+    )
 
 
 def _from_html(markup: str) -> Document:

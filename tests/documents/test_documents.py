@@ -2,7 +2,6 @@ import json
 import sys
 
 import pytest
-import typst
 
 import dr
 from dr.documents.reading import from_file
@@ -39,24 +38,13 @@ def test_html_in_its_declared_encoding():
     assert "用水量" in from_file(page.encode("gbk"), "a.html").text
 
 
-def test_a_pdf_with_hyphenated_lines(study, tmp_path):
-    sentence = "The international organisation recommended comprehensive evaluation of experimental installations."
-    markup = '#set document(title: "Trial", author: "A. Roe")\n#set page(width: 5.5cm)\n#set text(hyphenate: true)\n'
-    (tmp_path / "paper").write_bytes(typst.compile(f"{markup}{sentence}".encode()))
-    result = dr.snapshot(study, study.add(item(title=None, excerpt=sentence)), tmp_path / "paper")
-    assert result.quote == "verified" and "-\n" in (study.root / f"sources/{result.snapshot}.txt").read_text()
-    assert dr.evidence(study).items[0].title == "Trial"
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (typst.compile(b"#rect()"), "probably a scan"),
-        (b"%PDF-1.7 broken", "cannot be opened"),
         (b"\x89PNG\0\0", "not text"),
         (b"\n", "no text"),
     ],
-    ids=["scan", "broken", "picture", "blank"],
+    ids=["picture", "blank"],
 )
 def test_files_without_text_say_so(data, cause):
     with pytest.raises(dr.InputError, match=cause):
@@ -64,6 +52,6 @@ def test_files_without_text_say_so(data, cause):
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(dr.InputError, match=r'pip install "git-deep-research\[pdf\] @ '):
-        from_file(b"%PDF-1.7", "a.pdf")
+    monkeypatch.setitem(sys.modules, "trafilatura", None)
+    with pytest.raises(dr.InputError, match=r'pip install "git-deep-research\[html\] @ '):
+        from_file(b"<p>A page.</p>", "a.html")

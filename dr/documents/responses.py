@@ -1,0 +1,173 @@
+"""A server's HTTP response, as a WARC record or `curl -i` holds it."""
+
+import io
+import re
+import zlib
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from dr.base import limits
+from dr.base.errors import InputError
+from dr.base.resources import require
+from dr.documents import unpacking
+
+_STATUS_LINE = re.compile(rb"HTTP/\d(?:\.\d)? +(\d{3})(?:[ \t][^\r\n]*)?\r?\n")
+HEADER_END = re.compile(rb"\r?\n\r?\n")
+_CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_LINE_END = re.compile(rb"\r?\n")
+_REDIRECTS = (301, 302, 303, 307, 308)
+_PARTIAL_CONTENT = 206
+
+
+class Capture(NamedTuple):
+    """What one fetch of one address gave."""
+
+    url: str
+    # ISO 8601, or empty.
+    date: str = ""
+    status: int = 200
+    # The whole header, with any charset.
+    content_type: str = ""
+    # The address at which the content is to be found instead.
+    redirect: str = ""
+    # With chunking and compression undone.
+    body: bytes = b""
+    is_truncated: bool = False
+    # Why there is no body, where it was too large or could not be unpacked.
+    fault: str = ""
+
+    @property
+    def is_error(self) -> bool:
+        return not 200 <= self.status < 300
+
+
+def is_response(data: bytes) -> bool:
+    return bool(_STATUS_LINE.match(data))
+
+
+def read(data: bytes, url: str = "") -> Capture:
+    """`curl -i -L` writes a block of headers for each redirect and proxy: the last is the response."""
+    position = 0
+    status = 0
+    headers: dict[str, str] = {}
+    while (line := _STATUS_LINE.match(data, position)) and _is_interim(status, headers):
+        status = int(line[1])
+        end = HEADER_END.search(data, position)
+        if end is None:
+            return Capture(url, status=status, is_truncated=True)
+        headers = _headers(data[line.end() : end.start()])
+        position = end.end()
+    if not status:
+        return Capture(url, status=0, fault="The server's reply is not HTTP. Fetch it again.")
+    redirect = _location(url, headers.get("location", "")) if status in _REDIRECTS else ""
+    capture = Capture(url, "", status, headers.get("content-type", ""), redirect)
+    try:
+        body, is_whole = _body(data[position:], headers)
+    except InputError as error:
+        return capture._replace(fault=str(error))
+    if status == _PARTIAL_CONTENT and not headers.get("content-range", "").endswith(f"/{len(body)}"):
+        is_whole = False
+    return capture._replace(body=body, is_truncated=not is_whole and not redirect)
+
+
+def _is_interim(status: int, headers: dict[str, str]) -> bool:
+    """A proxy's "200 Connection established" has no content type."""
+    return status != 200 or "content-type" not in headers
+
+
+def _headers(block: bytes) -> dict[str, str]:
+    headers = {}
+    for line in re.sub(rb"\r?\n[ \t]+", b" ", block).splitlines():
+        name, _, value = line.decode("utf-8", "replace").partition(":")
+        headers[name.strip().lower()] = value.strip()
+    return headers
+
+
+def _location(url: str, location: str) -> str:
+    try:
+        return urljoin(url, location) if location else ""
+    except ValueError:
+        return ""
+
+
+def _body(data: bytes, headers: dict[str, str]) -> tuple[bytes, bool]:
+    """Tools undo chunking and compression but leave the headers, so the data decides whether they still apply."""
+    length = headers.get("content-length", "")
+    is_whole = True
+    if "chunked" in headers.get("transfer-encoding", "").lower():
+        data, is_whole = _unchunked(data)
+    elif re.fullmatch("[0-9]{1,18}", length):
+        # A copy whose line ends were changed to LF is shorter by a byte a line.
+        lost_returns = 0 if b"\r" in data else data.count(b"\n")
+        is_whole = len(data) + lost_returns >= int(length)
+    for coding in reversed(headers.get("content-encoding", "").lower().split(",")):
+        if coding.strip() not in ("", "identity"):
+            data, is_whole = _decompressed(data, coding.strip(), is_whole)
+    return data, is_whole
+
+
+def _unchunked(data: bytes) -> tuple[bytes, bool]:
+    chunks: list[bytes] = []
+    position = 0
+    while size := _CHUNK_SIZE.match(data, position):
+        end = size.end() + int(size[1], 16)
+        line_end = _LINE_END.match(data, end)
+        if end == size.end():
+            return b"".join(chunks) if chunks or not data[end:].strip() else data, True
+        if not chunks and not line_end and not size[0].endswith(b"\r\n"):
+            break
+        chunks.append(data[size.end() : end])
+        position = line_end.end() if line_end else len(data)
+    return (b"".join(chunks), False) if chunks else (data, True)
+
+
+def _decompressed(data: bytes, coding: str, is_whole: bool) -> tuple[bytes, bool]:
+    if data.startswith(unpacking.GZIP_START):
+        return unpacking.joined(unpacking.gunzipped(unpacking.chunks_of(io.BytesIO(data))), limits.UNPACKED_BYTES)
+    if _is_plain(data):
+        return data, is_whole
+    if coding == "deflate":
+        return _inflated(data)
+    if coding == "br":
+        return _from_brotli(data)
+    if coding in ("gzip", "x-gzip") or not data.startswith(b"\x28\xb5\x2f\xfd"):
+        return data, is_whole
+    raise InputError("The body is compressed with zstd. Fetch it with wget, or with `curl --compressed`.")
+
+
+def _is_plain(data: bytes) -> bool:
+    if data.startswith((b"%PDF-", unpacking.ZIP_START)):
+        return True
+    opening = data[:512]
+    has_controls = re.search(rb"[\x00-\x08\x0e-\x1a]", opening)
+    return not has_controls and bool(re.match(rb"(?:\xef\xbb\xbf)?[\t\r\n -~]{8}", opening))
+
+
+def _inflated(data: bytes) -> tuple[bytes, bool]:
+    # Servers send "deflate" both with and without zlib's framing.
+    for framing in (zlib.MAX_WBITS, -zlib.MAX_WBITS):
+        inflater = zlib.decompressobj(framing)
+        try:
+            body = inflater.decompress(data, limits.UNPACKED_BYTES + 1)
+        except zlib.error:
+            continue
+        if len(body) > limits.UNPACKED_BYTES:
+            raise unpacking.too_large()
+        return body, inflater.eof
+    return data, True
+
+
+def _from_brotli(data: bytes) -> tuple[bytes, bool]:
+    brotli = require("brotli", "warc", "Reading a page compressed with Brotli")
+    decompressor = brotli.Decompressor()
+    body = bytearray()
+    pending = data
+    try:
+        while chunk := decompressor.process(pending, output_buffer_limit=unpacking.CHUNK_BYTES):
+            pending = b""
+            body += chunk
+            if len(body) > limits.UNPACKED_BYTES:
+                raise unpacking.too_large()
+    except brotli.error:
+        return (bytes(body), False) if body else (data, True)
+    return bytes(body), decompressor.is_finished()

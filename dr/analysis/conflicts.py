@@ -2,45 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 from dr.analysis.coverage import Assessment, Topic, strongest_first
 from dr.base.text import comparable
 from dr.model.evidence import Evidence
-from dr.model.states import Stance
+from dr.model.states import Stance, State
 from dr.prose.signatures import Signature, disagree, read_signatures
 
 # More versions of one sentence than this are rows of a table or a form letter, not a dispute.
 _MOST_VERSIONS = 4
 
 
+class ConflictKind(State):
+    STANCE = "stance"
+    CONTRADICTS = "contradicts"
+    POSSIBLE = "possible"
+
+
 class Conflict(NamedTuple):
-    # "stance", "contradicts" or "possible"
-    kind: str
+    kind: ConflictKind
     subject: str
-    # For "stance": those that support, and those that refute.
+    # Those that support a claim, or those that say `contradicts`.
     one: list[Evidence]
+    # Those that refute the claim, or those that are contradicted.
     other: list[Evidence]
 
 
 def claims(assessment: Assessment) -> list[Conflict]:
     """Each claim that something takes a side on. One side may be empty."""
     found: dict[str, Conflict] = {}
-    keys: dict[str, str] = {}
+    key_of = cache(comparable)
     for topic in assessment.topics.values():
-        default = topic.subquestion.label
         for item in topic.counting:
             if not item.stance:
                 continue
             for file in item.files:
-                if file.stance in ("supports", "refutes"):
-                    claim = file.claim or default
-                    key = keys.get(claim) or keys.setdefault(claim, comparable(claim))
-                    sides = found.get(key) or found.setdefault(key, Conflict("stance", claim, [], []))
-                    side = sides.one if file.stance == Stance.SUPPORTS else sides.other
-                    if not side or side[-1] is not item:
-                        side.append(item)
+                if file.stance not in (Stance.SUPPORTS, Stance.REFUTES):
+                    continue
+                claim = file.claim or topic.subquestion.label
+                key = key_of(claim)
+                if key not in found:
+                    found[key] = Conflict(ConflictKind.STANCE, claim, [], [])
+                side = found[key].one if file.stance == Stance.SUPPORTS else found[key].other
+                if not side or side[-1] is not item:
+                    side.append(item)
     return list(found.values())
 
 
@@ -50,19 +58,59 @@ def declared(assessment: Assessment) -> list[Conflict]:
     linking = sorted((item for item in assessment.counting if item.contradicts), key=strongest_first)
     if not linking:
         return conflicts
-    targets, shown = Targets(assessment), set()
-    sides = [({item.id for item in claim.one}, {item.id for item in claim.other}) for claim in conflicts]
-    for item in linking:
-        opposed = {}
-        for target in (target for name in item.contradicts for target in targets.named(name, item)):
-            pair = frozenset((item.id, target.id))
-            if not assessment.cause(target) and pair not in shown and not any(pair & a and pair & b for a, b in sides):
-                shown.add(pair)
-                opposed[target.id] = target
-        if opposed:
-            subject = assessment.topics[item.subquestion_id].subquestion.label
-            conflicts.append(Conflict("contradicts", subject, [item], list(opposed.values())))
+    faced = _Faced()
+    for conflict in conflicts:
+        faced.add(conflict)
+    for objectors, targets in _objections(assessment, linking):
+        subject = assessment.topics[objectors[0].subquestion_id].subquestion.label
+        for one, other in faced.unmet(objectors, targets):
+            conflicts.append(Conflict(ConflictKind.CONTRADICTS, subject, one, other))
+            faced.add(conflicts[-1])
     return conflicts
+
+
+def _objections(assessment: Assessment, linking: list[Evidence]) -> Iterator[tuple[list[Evidence], list[Evidence]]]:
+    """The items of one sub-question that contradict the same evidence, with as much of that evidence as counts."""
+    targets = Targets(assessment)
+    objectors: dict[tuple[str, tuple[_Target, ...]], list[Evidence]] = defaultdict(list)
+    for item in linking:
+        named = tuple(targets.resolve(name, item) for name in item.contradicts)
+        objectors[item.subquestion_id, named].append(item)
+    for (_, named), group in objectors.items():
+        opposed = {item.id: item for target in named for item in targets.items(target) if not assessment.cause(item)}
+        if not any(item.id in opposed for item in group):
+            yield group, list(opposed.values())
+            continue
+        # They name their own source, and no item contradicts itself.
+        objecting = {item.id for item in group}
+        others = [item for item in opposed.values() if item.id not in objecting]
+        yield (group, others) if others else (group[:1], [item for item in opposed.values() if item is not group[0]])
+
+
+class _Faced:
+    """Who stands against whom so far, so that no pair is set side by side twice."""
+
+    def __init__(self) -> None:
+        self._sides: list[set[str]] = []
+        self._against: dict[str, list[int]] = defaultdict(list)
+
+    def add(self, conflict: Conflict) -> None:
+        for side, opposite in ((conflict.one, conflict.other), (conflict.other, conflict.one)):
+            for item in side:
+                self._against[item.id].append(len(self._sides))
+            self._sides.append({item.id for item in opposite})
+
+    def unmet(self, objectors: list[Evidence], targets: list[Evidence]) -> list[tuple[list[Evidence], list[Evidence]]]:
+        """The objectors in groups, each with the targets that it does not stand against yet."""
+        groups: dict[tuple[int, ...], list[Evidence]] = defaultdict(list)
+        for item in objectors:
+            groups[tuple(self._against[item.id])].append(item)
+        pairs = []
+        for sides, group in groups.items():
+            met = set().union(*(self._sides[side] for side in sides))
+            if unmet := [item for item in targets if item.id not in met]:
+                pairs.append((group, unmet))
+        return pairs
 
 
 def contested(conflicts: list[Conflict]) -> set[str]:
@@ -79,24 +127,50 @@ def opponents(assessment: Assessment) -> dict[str, list[str]]:
     return opposed
 
 
+class _Target(NamedTuple):
+    """One item, a source's items under one sub-question, or all of a source's."""
+
+    id: str = ""
+    source: str = ""
+    subquestion_id: str = ""
+
+
 class Targets:
     """Resolves what `contradicts` names: an id, or an address, which means that source's nearest items."""
 
     def __init__(self, assessment: Assessment) -> None:
         self._assessment = assessment
-        self._by_source = defaultdict(list)
-        for item in assessment.items:
-            self._by_source[item.source].append(item)
+
+    @cached_property
+    def _items(self) -> dict[_Target, list[Evidence]]:
+        found = defaultdict(list)
+        for item in self._assessment.items:
+            found[_Target(id=item.id)].append(item)
+            found[_Target(source=item.source)].append(item)
+            found[_Target(source=item.source, subquestion_id=item.subquestion_id)].append(item)
+        return found
+
+    def items(self, target: _Target) -> list[Evidence]:
+        return self._items.get(target, [])
+
+    def resolve(self, name: str, by: Evidence) -> _Target:
+        found = self._assessment.matching(name)
+        if len(found) == 1:
+            return _Target(id=found[0].id)
+        try:
+            source = self._assessment.source_at(name)
+        except ValueError:
+            return _Target()
+        nearest = _Target(source=source, subquestion_id=by.subquestion_id)
+        if any(item.id != by.id for item in self.items(nearest)):
+            return nearest
+        return _Target(source=source)
+
+    def is_known(self, name: str, by: Evidence) -> bool:
+        return any(item.id != by.id for item in self.items(self.resolve(name, by)))
 
     def named(self, name: str, by: Evidence) -> list[Evidence]:
-        found = self._assessment.matching(name)
-        if len(found) != 1:
-            try:
-                found = self._by_source.get(self._assessment.source_at(name), [])
-            except ValueError:
-                return []
-            found = [item for item in found if item.subquestion_id == by.subquestion_id and item is not by] or found
-        return [item for item in found if item.id != by.id]
+        return [item for item in self.items(self.resolve(name, by)) if item.id != by.id]
 
 
 def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
@@ -109,7 +183,7 @@ def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
     for topic in assessment.topics.values():
         for one, other in _near_misses(topic):
             if not already[one[0].id] & already[other[0].id]:
-                found[one[0].id, other[0].id] = Conflict("possible", topic.subquestion.label, one, other)
+                found[one[0].id, other[0].id] = Conflict(ConflictKind.POSSIBLE, topic.subquestion.label, one, other)
     return list(found.values())
 
 

@@ -4,18 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from dr.base import limits
-from dr.base.errors import InputError, Unreadable
+from dr.base.errors import InputError
 from dr.base.text import percent
-from dr.report import markdown
-from dr.report.build import build
+from dr.report import rendering
+from dr.report.formats import Format, chosen_format, file_name
 from dr.store import journal, layout
 from dr.store.layout import Location, StudyPath
-from dr.syntax.decoding import decode
 from dr.workspace.opening import Opened, open_study
-
-FORMATS = ("md", "html", "docx", "pdf")
-_EXTENSIONS = {".markdown": "md", ".htm": "html"} | {"." + name: name for name in FORMATS}
 
 
 @dataclass
@@ -38,10 +33,11 @@ class Compiled:
     warnings: list[str]
 
 
-def render(study: StudyPath = None, *, format: str = "md", at: str | None = None) -> Rendered:
+def render(study: StudyPath = None, *, format: str = "md", at: str | None = None, brief: bool = False) -> Rendered:
     """The report's bytes, from the working folder or from revision `at`. Writes nothing."""
+    chosen = chosen_format(format, None)
     opened = open_study(study, at)
-    return Rendered(_render(opened, _format(format, None)), format, opened.warnings)
+    return Rendered(rendering.render(opened, chosen, brief), chosen.value, opened.warnings)
 
 
 def compile_report(
@@ -52,36 +48,59 @@ def compile_report(
     at: str | None = None,
     check: bool = False,
     commit: bool = False,
+    brief: bool = False,
 ) -> Compiled:
-    """Write the report, by default to report.md in the study. With `check`, only compare it with that file."""
-    format = _format(format, out)
+    """Write the report, by default to report.md in the study, or with `brief` its short version to brief.md.
+
+    With `check`, only compare it with that file.
+    """
+    chosen = chosen_format(format, out)
     if commit and (check or at is not None):
         raise InputError("--commit cannot go with --check or --at. Use one of them.")
-    if not commit:
-        return _write(open_study(study, at), out, format, check)
+    if commit:
+        return _commit(study, out, chosen, brief)
+    opened = open_study(study, at)
+    path = _destination(opened.location, out, chosen, brief)
+    return save_report(opened, rendering.render(opened, chosen, brief), path, chosen, check)
+
+
+def _commit(study: StudyPath, out: StudyPath, format: Format, brief: bool) -> Compiled:
     from dr.workspace.editing import editing
 
     with editing(study, commit=True) as editor:
         location = editor.location
-        path = _destination(location, out, format)
+        path = _destination(location, out, format, brief)
         if not path.is_relative_to(location.plan_file.parent):
             raise InputError(f"--commit takes the study's own files only, and {out} is outside it. Change --out.")
-        result = _write(editor.before, out, format, check=False)
+        content = rendering.render(editor.before, format, brief)
+        result = save_report(editor.before, content, path, format)
         also = [location.relative(path)]
-        also += [layout.TEMPLATE] * location.is_plain_file(layout.TEMPLATE)
-        saved = editor.save(f"Compile the report, coverage {percent(result.overall_coverage)}", also=tuple(also))
-        result.commit, result.commit_error, result.warnings = saved["commit"], saved["commit_error"], saved["warnings"]
+        if location.is_plain_file(layout.TEMPLATE):
+            also.append(layout.TEMPLATE)
+        message = f"Compile the {'brief' if brief else 'report'}, coverage {percent(result.overall_coverage)}"
+        saved = editor.save(message, also=tuple(also))
+        result.commit, result.commit_error = saved["commit"], saved["commit_error"]
+        result.warnings = [*saved["warnings"], *rendering.warnings(content, format)]
         return result
 
 
-def _write(opened: Opened, out: StudyPath, format: str, check: bool) -> Compiled:
-    path = _destination(opened.location, out, format)
-    content = _render(opened, format)
-    changed = not _holds(path, content, is_text=format in ("md", "html"))
+def save_report(opened: Opened, content: bytes, out: StudyPath, format: str, check: bool = False) -> Compiled:
+    """Write a rendered report, unless the file holds it already."""
+    chosen = Format(format)
+    path = _destination(opened.location, out, chosen, brief=False)
+    changed = not _holds(path, content, chosen.is_text)
     if changed and not check:
         journal.replace_file(path, content)
-    coverage, done = opened.assessment.rounded_coverage, opened.assessment.done
-    return Compiled(layout.shown_path(path), format, changed, coverage, done, None, None, opened.warnings)
+    return Compiled(
+        path=layout.shown_path(path),
+        format=chosen.value,
+        changed=changed,
+        overall_coverage=opened.assessment.rounded_coverage,
+        done=opened.assessment.done,
+        commit=None,
+        commit_error=None,
+        warnings=[*opened.warnings, *rendering.warnings(content, chosen)],
+    )
 
 
 def _holds(path: Path, content: bytes, is_text: bool) -> bool:
@@ -91,43 +110,9 @@ def _holds(path: Path, content: bytes, is_text: bool) -> bool:
     return existing == content or (is_text and existing.replace(b"\r\n", b"\n") == content)
 
 
-def _destination(location: Location, out: StudyPath, format: str) -> Path:
-    path = location.root / f"report.{format}" if out is None else Path(os.path.abspath(out))
+def _destination(location: Location, out: StudyPath, format: Format, brief: bool) -> Path:
+    name = file_name(format, brief)
+    path = location.root / name if out is None else Path(os.path.abspath(out))
     if path.is_dir() and not path.is_symlink():
-        path /= f"report.{format}"
+        path /= name
     return location.output(path)
-
-
-def _format(given: str | None, out: StudyPath) -> str:
-    implied = _EXTENSIONS.get(Path(out).suffix.lower()) if out is not None else None
-    if given is not None and given not in FORMATS:
-        raise InputError(f"{given!r} is not a report format. Use one of: {', '.join(FORMATS)}.")
-    if given and implied and given != implied:
-        raise InputError(f"--format {given} does not agree with the name {out}. Change one of them.")
-    return given or implied or "md"
-
-
-def _render(opened: Opened, format: str) -> bytes:
-    report = build(opened.assessment)
-    if format == "html":
-        from dr.report.web import page
-
-        return page.render(report, opened.source_text)
-    if format == "docx":
-        from dr.report import word
-
-        return word.render(report)
-    if format == "pdf":
-        from dr.report import pdf
-
-        return pdf.render(report)
-    name = opened.location.shown(layout.TEMPLATE)
-    try:
-        template = opened.tree.read(layout.TEMPLATE, limits.TEXT_FILE_BYTES)
-        if template is None:
-            return markdown.render(report).encode()
-        from dr.report import custom_template
-
-        return custom_template.render(report, decode(template), name).encode()
-    except Unreadable as error:
-        raise error.in_file(name) from None

@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 
 import dr
-from dr.api.compiling import FORMATS, Compiled
+from dr.api.compiling import Compiled
 from dr.base.errors import DrError
 from dr.base.text import percent
 from dr.cli import options, output
+from dr.report.formats import Format
 
 
 @click.command("compile")
@@ -16,7 +17,10 @@ from dr.cli import options, output
     type=click.Path(allow_dash=True),
     help="Where to write; - is standard output. Default: report.md in the study. With --all, a folder.",
 )
-@click.option("--format", "form", type=click.Choice(FORMATS), help="Default: by the extension of --out, else md.")
+@click.option(
+    "--format", "form", type=click.Choice(Format.words()), help="Default: by the extension of --out, else md."
+)
+@click.option("--brief", is_flag=True, help="The short version, of about two pages. Default file: brief.md.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the report is stale.")
 @click.option("--commit", is_flag=True, help="Commit the report, and refresh `done`.")
 @click.option(
@@ -25,52 +29,61 @@ from dr.cli import options, output
 @options.all_studies
 @options.plan
 def command(
-    out: str | None, form: str | None, check: bool, commit: bool, at: str | None, all_studies: bool, study: str | None
+    out: str | None,
+    form: str | None,
+    brief: bool,
+    check: bool,
+    commit: bool,
+    at: str | None,
+    all_studies: bool,
+    study: str | None,
 ) -> None:
     """Compile the report as Markdown, HTML, Word or PDF."""
     if out == "-" or (at is not None and out is None and not check):
         if check or commit or all_studies:
             raise click.UsageError("--check, --commit and --all work on files, not on standard output.")
-        _print(study, form or "md", at)
+        _print(study, Format(form or Format.MARKDOWN), at, brief)
     elif all_studies and out is not None:
         if check or commit or at is not None:
             raise click.UsageError("With --all, --out cannot go with --check, --commit or --at.")
-        for result in dr.compile_site(
-            [plan for plan in options.studies(study, True) if plan], Path(out), format=form or "md"
-        ):
-            output.finish(result, _outcome(result, check))
+        plans = [plan for plan in options.studies(study, True) if plan]
+        for result in dr.compile_site(plans, Path(out), format=form or Format.MARKDOWN):
+            output.finish(result, _written(result))
     else:
-        statuses = [
-            _compile(plan, out, form, check, commit, at, all_studies) for plan in options.studies(study, all_studies)
-        ]
-        sys.exit(max(statuses, default=0))
+        status = 0
+        for plan in options.studies(study, all_studies):
+            try:
+                result = dr.compile_report(plan, out=out, format=form, at=at, check=check, commit=commit, brief=brief)
+            except DrError as error:
+                if not all_studies:
+                    raise
+                output.say(f"Error in {plan}: {error}")
+                status = max(status, error.exit_code)
+                continue
+            output.finish(result, _checked(result, brief) if check else _written(result))
+            if (check and result.changed) or result.commit_error is not None:
+                status = max(status, 1)
+        sys.exit(status)
 
 
-def _print(study: str | None, form: str, at: str | None) -> None:
-    if form in ("docx", "pdf") and sys.stdout.isatty():
+def _print(study: str | None, form: Format, at: str | None, brief: bool) -> None:
+    if not form.is_text and sys.stdout.isatty():
         raise click.UsageError(f"A {form} file cannot be shown on a terminal. Give --out FILE.")
-    rendered = dr.render(study, format=form, at=at)
-    output.write(output.harmless_if_watched(rendered.content) if form in ("md", "html") else rendered.content)
+    rendered = dr.render(study, format=form, at=at, brief=brief)
+    output.write(output.harmless_if_watched(rendered.content) if form.is_text else rendered.content)
     output.warn(rendered.warnings)
 
 
-def _compile(
-    plan: str | None, out: str | None, form: str | None, check: bool, commit: bool, at: str | None, go_on: bool
-) -> int:
-    try:
-        result = dr.compile_report(plan, out=out, format=form, at=at, check=check, commit=commit)
-    except DrError as error:
-        if not go_on:
-            raise
-        output.say(f"Error in {plan}: {error}")
-        return error.exit_code
-    output.finish(result, _outcome(result, check))
-    return int((check and result.changed) or result.commit_error is not None)
+def _checked(result: Compiled, brief: bool) -> str:
+    if not result.changed:
+        return f"{result.path} is current."
+    command = "dr compile --brief" if brief else "dr compile"
+    return f"{result.path} is stale. Run `{command}`."
 
 
-def _outcome(result: Compiled, check: bool) -> str:
-    if check:
-        return f"{result.path} is " + ("stale. Run `dr compile`." if result.changed else "current.")
-    state = f"coverage {percent(result.overall_coverage)}" + ("" if result.done else ", a partial report")
+def _written(result: Compiled) -> str:
+    state = f"coverage {percent(result.overall_coverage)}"
+    if not result.done:
+        state += ", a partial report"
     committed = f" Committed {result.commit[:10]}." if result.commit else ""
     return f"{'Wrote' if result.changed else 'Unchanged:'} {result.path} ({state}).{committed}"

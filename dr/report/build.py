@@ -17,7 +17,7 @@ from dr.report.summary import summary
 from dr.report.wording import Wording
 
 
-def build(assessment: Assessment) -> Report:
+def build(assessment: Assessment, *, brief: bool = False, exact_dates: bool = False) -> Report:
     words, citations = Wording(assessment.plan.language), Citations(assessment)
     prose = _sound_prose(assessment, words)
     disputes = conflicts.declared(assessment)

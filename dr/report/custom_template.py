@@ -11,21 +11,50 @@ import sys
 from pathlib import Path
 
 from dr.base import limits
-from dr.base.errors import InputError, StudyError
-from dr.base.text import percent, visible
+from dr.base.errors import StudyError, Unreadable
+from dr.base.text import percent
 from dr.report import markdown
-from dr.report.model import Report
+from dr.report.direction import printable
+from dr.report.model import Report, SectionKey
+
+_MEND = "Mend the template, or delete it to use the standard one."
+# A template that places neither these nor `sections` gets them at the end of `summary`, so that it hides nothing.
+_AFTER_SUMMARY = (SectionKey.RECOMMENDATION, SectionKey.COMPARISON)
 
 
-def render(report: Report, template: str, name: str) -> str:
-    title, status, sections = markdown.parts(report)
+class BrokenCitations(StudyError):
+    message = "leaves a citation without its reference, or a reference without a citation, or makes one up."
+    remedy = "Keep {{ findings }} and {{ references }} in it, and write no footnotes by hand."
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} {self.message} {self.remedy}")
+
+
+def render(report: Report, parts: markdown.Parts, template: str, name: str) -> str:
+    """Raises Unreadable for a template that fails, and BrokenCitations."""
+    unplaced = {
+        section["key"]: f"\n\n## {section['heading']}\n\n{section['body']}"
+        for section in parts.sections
+        if section["key"] in _AFTER_SUMMARY
+    }
+    request = {"template": template, "variables": _variables(report, parts), "unplaced": unplaced, "path": sys.path}
+    text = printable(_run(json.dumps(request))).rstrip("\n") + "\n"
+    _check_citations(text, markdown.standard(parts), name)
+    return text
+
+
+def _variables(report: Report, parts: markdown.Parts) -> dict[str, object]:
     assessment = report.assessment
-    variables = {section["key"]: section["body"] for section in sections} | {
-        "title": title,
-        "question": title,
-        "status": status,
-        "sections": sections,
-        "headings": {section["key"]: section["heading"] for section in sections},
+    return {
+        **dict.fromkeys(SectionKey.words(), ""),
+        **{section["key"]: section["body"] for section in parts.sections},
+        "title": parts.title,
+        "question": parts.title,
+        "status": parts.status,
+        "byline": parts.byline,
+        "authors": [markdown.escape(author) for author in assessment.plan.authors],
+        "sections": parts.sections,
+        "headings": {section["key"]: section["heading"] for section in parts.sections},
         "depth": assessment.plan.depth,
         "language": assessment.plan.language,
         "rounds": assessment.rounds,
@@ -33,29 +62,29 @@ def render(report: Report, template: str, name: str) -> str:
         "coverage": percent(assessment.coverage),
         "quotes": assessment.quotes,
     }
-    request = json.dumps({"template": template, "variables": {"conflicts": ""} | variables, "path": sys.path})
+
+
+def _run(request: str) -> str:
     command = [sys.executable, "-I", str(Path(__file__).with_name("template_sandbox.py"))]
     try:
         child = subprocess.run(command, input=request.encode(), capture_output=True, timeout=limits.TEMPLATE_SECONDS)
     except subprocess.TimeoutExpired:
-        raise InputError(f"{name} ran for more than {limits.TEMPLATE_SECONDS} seconds. Simplify it.") from None
-    if child.returncode:
-        cause = child.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2] or "1: It used too much memory."
-        raise InputError(f"{name}:{cause} Mend the template, or delete it to use the standard one.")
-    text = visible(child.stdout.decode("utf-8", "replace")).rstrip("\n") + "\n"
-    _check_citations(text, report, name)
-    return text
+        raise Unreadable(f"It ran for more than {limits.TEMPLATE_SECONDS} seconds.", "Simplify it.") from None
+    if not child.returncode:
+        return child.stdout.decode("utf-8", "replace")
+    try:
+        line, cause = json.loads(child.stdout)
+    except ValueError:
+        line, cause = 1, "It used too much memory."
+    raise Unreadable(cause, _MEND, line)
 
 
-def _check_citations(text: str, report: Report, name: str) -> None:
-    standard, custom = (_footnotes(version) for version in (markdown.render(report), text))
-    defined = _marks(custom[1])
-    if not (custom[0] - standard[0] or custom[1] - standard[1]) and custom[0] & _marks(standard[1]) == defined:
-        return
-    raise StudyError(
-        f"{name} leaves a citation without its reference, or a reference without a citation, or makes one up. "
-        "Keep {{ findings }} and {{ references }} in it, and write no footnotes by hand."
-    )
+def _check_citations(text: str, standard: str, name: str) -> None:
+    used, definitions = _footnotes(text)
+    standard_used, standard_definitions = _footnotes(standard)
+    is_made_up = not (used <= standard_used and definitions <= standard_definitions)
+    if is_made_up or used & _marks(standard_definitions) != _marks(definitions):
+        raise BrokenCitations(name)
 
 
 def _marks(definitions: set[str]) -> set[str]:

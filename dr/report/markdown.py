@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from dr.base.text import visible
 from dr.prose.document import (
@@ -137,16 +138,25 @@ def _prefixed(text: str, first: str, rest: str) -> str:
     return "\n".join([first + opening, *(rest + line if line else rest.rstrip() for line in lines)])
 
 
-def parts(report: Report) -> tuple[str, str, list[dict[str, str]]]:
-    """The title, the status line, and each section's key, heading and body."""
+class Parts(NamedTuple):
+    title: str
+    status: str
+    byline: str
+    # Each with its key, heading and body.
+    sections: list[dict[str, str]]
+
+
+def parts(report: Report) -> Parts:
     references = (_prefixed(_paragraph(entry.content), f"[^{entry.number}]: ", "    ") for entry in report.references)
     sections = [{"key": part.key, "heading": part.heading, "body": blocks(part.blocks)} for part in report.sections]
     sections.append({"key": "references", "heading": report.words("heading.references"), "body": "\n".join(references)})
-    return _heading_text([report.title]), f"{bar(report.assessment.coverage)} {escape(report.status_line)}", sections
+    status = f"{bar(report.assessment.coverage)} {escape(report.status_line)}"
+    return Parts(_heading_text([report.title]), status, _paragraph([" · ".join(report.byline)]), sections)
 
 
-def render(report: Report) -> str:
+def standard(parts: Parts) -> str:
     """The same text as templates/report.md.j2 gives, without the time it takes to load Jinja."""
-    title, status, sections = parts(report)
-    body = (text for section in sections for text in (f"## {section['heading']}", section["body"]) if text)
-    return "\n\n".join([f"# {title}", status, *body]) + "\n"
+    texts = [f"# {parts.title}", parts.status, parts.byline]
+    for section in parts.sections:
+        texts += [f"## {section['heading']}", section["body"]]
+    return "\n\n".join(filter(None, texts)) + "\n"

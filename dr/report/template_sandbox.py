@@ -1,4 +1,7 @@
-"""The child process of `custom_template`: a JSON request on standard input, the rendered text on standard output."""
+"""The child process of `custom_template`: a JSON request on standard input, the rendered text on standard output.
+
+If it fails, it prints the line and the cause as JSON instead.
+"""
 
 import json
 import sys
@@ -15,20 +18,40 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
-    from jinja2 import StrictUndefined
+    from jinja2 import StrictUndefined, meta
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
     environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     # The same files must give the same bytes.
     del environment.globals["lipsum"], environment.filters["random"]
     try:
-        text = environment.from_string(request["template"]).render(request["variables"])
+        variables = request["variables"]
+        named = meta.find_undeclared_variables(environment.parse(request["template"]))
+        for key, section in request["unplaced"].items():
+            if key not in named and "sections" not in named:
+                variables["summary"] += section
+        text = environment.from_string(request["template"]).render(variables)
     except Exception as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"]
-        line = getattr(error, "lineno", None) or (frames[-1].lineno if frames else 1)
-        cause = "A template cannot include other files" if "no loader" in str(error) else str(error).partition("\n")[0]
-        sys.exit(f"{line}: {cause.rstrip('.') or type(error).__name__}.")
+        print(json.dumps([_line(error), _cause(error)]))
+        sys.exit(1)
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+
+
+def _line(error: Exception) -> int:
+    from jinja2 import TemplateSyntaxError
+
+    if isinstance(error, TemplateSyntaxError):
+        return error.lineno
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"]
+    return lines[-1] if lines and lines[-1] else 1
+
+
+def _cause(error: Exception) -> str:
+    # Jinja has no error of its own for this.
+    if isinstance(error, TypeError) and "no loader" in str(error):
+        return "A template cannot include other files."
+    first_line = str(error).partition("\n")[0].rstrip(".")
+    return f"{first_line or type(error).__name__}."
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+"""From an opened study to the bytes of its report."""
+
+from collections.abc import Iterator
+
+from dr.base import limits
+from dr.base.errors import StudyError, Unreadable
+from dr.model.problems import Problem, problem
+from dr.report import markdown
+from dr.report.build import build
+from dr.report.formats import Format
+from dr.report.model import Report
+from dr.store.layout import TEMPLATE
+from dr.syntax.decoding import decode
+from dr.workspace.opening import Opened
+
+_GITHUB_RENDERS_BYTES = 512 * 1024
+
+
+def report_of(opened: Opened, format: Format, brief: bool = False) -> Report:
+    # Markdown is the record that is committed and compared, so it gives times as they are stored.
+    return build(opened.assessment, brief=brief, exact_dates=format == Format.MARKDOWN and not brief)
+
+
+def render(opened: Opened, format: Format, brief: bool = False) -> bytes:
+    report = report_of(opened, format, brief)
+    if format == Format.HTML:
+        from dr.report.web import page
+
+        return page.render(report, opened.source_text)
+    if format == Format.WORD:
+        from dr.report import word
+
+        return word.render(report)
+    if format == Format.PDF:
+        from dr.report import pdf
+
+        return pdf.render(report)
+    try:
+        return _markdown(opened, report, None if brief else _template(opened)).encode()
+    except Unreadable as error:
+        raise error.in_file(opened.location.shown(TEMPLATE)) from None
+
+
+def warnings(content: bytes, format: Format) -> list[str]:
+    """About a report that is written to a file."""
+    if format != Format.MARKDOWN or len(content) <= _GITHUB_RENDERS_BYTES:
+        return []
+    return [
+        f"The report is {len(content) // 1024:,} KB, and GitHub does not render Markdown over 512 KB. "
+        "Share `dr compile --brief` or `dr compile --format html`."
+    ]
+
+
+def template_problems(opened: Opened) -> Iterator[Problem]:
+    """Try the study's own template, if it has one, as compiling would."""
+    try:
+        template = _template(opened)
+        if template is not None:
+            yield from _tried(opened, template)
+    except Unreadable as error:
+        yield problem("template-invalid", TEMPLATE, error.message, error.remedy, error.line)
+
+
+def _tried(opened: Opened, template: str) -> Iterator[Problem]:
+    from dr.report.custom_template import BrokenCitations
+
+    try:
+        _markdown(opened, report_of(opened, Format.MARKDOWN), template)
+    except BrokenCitations as error:
+        yield problem("template-invalid", TEMPLATE, f"It {error.message}", error.remedy)
+    except StudyError:
+        # No report can be made to try it on, for problems that a check names by itself.
+        return
+
+
+def _template(opened: Opened) -> str | None:
+    data = opened.tree.read(TEMPLATE, limits.TEXT_FILE_BYTES)
+    return None if data is None else decode(data)
+
+
+def _markdown(opened: Opened, report: Report, template: str | None) -> str:
+    parts = markdown.parts(report)
+    if template is None:
+        return markdown.standard(parts)
+    from dr.report import custom_template
+
+    return custom_template.render(report, parts, template, opened.location.shown(TEMPLATE))

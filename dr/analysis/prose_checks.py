@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dr.analysis import conflicts
 from dr.analysis.coverage import CAUSES, Assessment
+from dr.analysis.statements import Findings
 from dr.base.text import count, shorten, some
 from dr.model.evidence import Evidence
 from dr.model.paths import findings_path
@@ -16,6 +17,7 @@ from dr.model.study import SUMMARY
 from dr.prose import figures
 from dr.prose.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
 from dr.prose.parsing import Prose, parse
+from dr.prose.statements import Scope
 
 _QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
 
@@ -53,6 +55,49 @@ def errors(assessment: Assessment, name: str, prose: Prose) -> Iterator[Problem]
                 message = f"@{id} does not count: {CAUSES[cause]}."
                 remedy = "Cite other evidence, or remove the claim."
                 yield problem("citation-not-counting", path, message, remedy, citation.line)
+
+
+def paragraph_warnings(
+    assessment: Assessment, findings: Findings, name: str, disputes: list[conflicts.Conflict]
+) -> Iterator[Problem]:
+    """The warnings on one findings file that are not about a single statement."""
+    if name not in findings.prose:
+        return
+    path = findings_path(name)
+    for scope in findings.scopes[name]:
+        if scope.needs_citation:
+            message = f"This paragraph cites nothing: “{shorten(plain_text(scope.content), 60)}”"
+            remedy = "Add [@id], mark it as your judgement with {own}, or remove it."
+            yield problem("paragraph-uncited", path, message, remedy, scope.line)
+    yield from _unrecorded_links(assessment, path, findings.scopes[name])
+    yield from _one_sided(assessment, name, findings.prose[name], disputes)
+    if name == SUMMARY:
+        yield from _summary_length(assessment.study.prose[name])
+
+
+def _unrecorded_links(assessment: Assessment, path: str, scopes: list[Scope]) -> Iterator[Problem]:
+    links = [
+        (inline.url, scope.line)
+        for scope in scopes
+        for inline in flatten(scope.content)
+        if isinstance(inline, Link) and inline.url.startswith("http")
+    ]
+    if not links:
+        return
+    recorded = {item.source for item in assessment.items if item.status != ItemStatus.LEAD}
+    for url, line in links:
+        if _source(assessment, url) not in recorded:
+            message = f"{shorten(url, 120)} is linked, but no evidence from it is recorded."
+            yield problem("link-unrecorded", path, message, "Record it and cite it, or drop the link.", line)
+
+
+def _summary_length(text: str) -> Iterator[Problem]:
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    if not 5 <= len(lines) <= 8:
+        message = f"The summary has {count(len(lines), 'line')}."
+        yield problem(
+            "summary-length", findings_path(SUMMARY), message, "Write 5 to 8, each a sentence or a list item."
+        )
 
 
 def warnings(assessment: Assessment, name: str, prose: Prose, disputes: list[conflicts.Conflict]) -> Iterator[Problem]:

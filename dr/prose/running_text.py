@@ -22,6 +22,7 @@ from dr.prose.document import (
 from dr.syntax import sentences
 
 Mark = Citation | Own | Working
+_QUOTATION = re.compile(r'“[^“”]{1,2000}”|「[^「」]{1,2000}」|(?<!\w)"[^"]{1,2000}"')
 
 
 class Span(NamedTuple):
@@ -49,7 +50,7 @@ class RunningText:
         for inline in content:
             start = self._length
             if isinstance(inline, str):
-                self._add(inline, re.sub(r"[.?!。？！](?=.)", "-", inline) if in_link else inline)
+                self._add(inline, _without_inner_ends(inline) if in_link else inline)
             elif isinstance(inline, Code):
                 self._add(inline.text, "X" * len(inline.text))
                 self.code.append(Span(start, self._length))
@@ -78,7 +79,7 @@ class RunningText:
 
     def sentences(self) -> list[Span]:
         """Each runs up to the next one, so that it takes the citations that follow its full stop."""
-        masked = "".join(self._masked)
+        masked = _QUOTATION.sub(lambda found: _without_inner_ends(found[0]), "".join(self._masked))
         starts = {start for start, _ in sentences.spans(masked)}
         starts.update(self._starts_after_citations(masked))
         ordered = [start for start in sorted(starts) if re.match(r"\W{0,20}\w", masked[start : start + 21])]
@@ -161,6 +162,10 @@ class _Inserter:
             done = offset - self._offset
         self._offset += len(text)
         return [*pieces, text[done:]]
+
+
+def _without_inner_ends(text: str) -> str:
+    return re.sub(r"[.?!。？！](?=\W{0,4}\w)", "-", text)
 
 
 def _width(inline: Inline) -> int:

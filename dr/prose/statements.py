@@ -23,6 +23,7 @@ from dr.prose.document import (
     Table,
     Working,
     citations_in,
+    flatten,
     plain_text,
 )
 from dr.prose.parsing import Prose
@@ -46,6 +47,8 @@ class Scope(Struct, eq=False):
     line: int
     citations: list[Citation]
     is_quotation: bool = False
+    # It cites nothing, and is neither the author's own nor a line that leads in to something else.
+    needs_citation: bool = False
 
 
 class Statement(Struct):
@@ -127,7 +130,7 @@ class _Splitter:
         self.scopes.append(scope)
         form = Form.BLOCK_QUOTATION if is_quotation else Form.SENTENCE
         ends = []
-        for span in running.sentences():
+        for span in [running.whole()] if is_quotation else running.sentences():
             statement = _statement(form, running, span, scope, scope.citations)
             leads_in = statement.words.endswith((":", "："))
             is_label = leads_in or running.trimmed(span) in running.strong
@@ -141,6 +144,7 @@ class _Splitter:
                 if leads_in:
                     statement.borrowed = [*scope.citations, *citations_in(following)]
             ends.append((span, self._add(statement)))
+        scope.needs_citation = bool(ends) and _is_bare(scope)
         return Paragraph(running.with_ends(ends), paragraph.line)
 
     def _heading(self, heading: Heading, section: Sequence[Block]) -> Heading:
@@ -164,6 +168,7 @@ class _Splitter:
         texts = [one_line(plain_text(cell)) for cell in row]
         has_label = not all(_BLANK_CELL.fullmatch(text) for text in texts[1:])
         cells = []
+        known = len(self.statements)
         for position, cell in enumerate(row):
             running = RunningText(cell, line)
             row_label = texts[0] if position else ""
@@ -178,7 +183,16 @@ class _Splitter:
                 statement.row, statement.column = row_label, column_label
                 ends.append((running.whole(), self._add(statement)))
             cells.append(running.with_ends(ends))
+        added = self.statements[known:]
+        scope.needs_citation = _is_bare(scope) and any(not statement.borrowed for statement in added)
         return cells
+
+
+def _is_bare(scope: Scope) -> bool:
+    if scope.citations or Own() in flatten(scope.content):
+        return False
+    text = re.sub(r"https?://\S+", " ", plain_text(scope.content, with_code=False)).strip()
+    return bool(text) and not text.endswith((":", "："))
 
 
 def _section(blocks: Sequence[Block], heading_index: int) -> Sequence[Block]:

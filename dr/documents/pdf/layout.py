@@ -1,0 +1,97 @@
+"""What is on a page. Lengths are in points, with the page turned so that its text is upright; y grows downwards."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_SENTENCE_END = re.compile(
+    rf"[.!?:。！？؟।][\"'’”»)\]」』]*(?: ?[{RAISED_DIGITS}][{RAISED_DIGITS},–⁻-]*|\[[\d, –-]+\])?$"
+)
+
+
+class Line(Struct, gc=False):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    # Quarter turns from upright.
+    turn: int = 0
+    # These two are known only on the first page. Cells are the parts of the text between wide gaps.
+    font: str = ""
+    cells: tuple[str, ...] = ()
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self.text, max(len(self.text) - 30, 0)))
+
+    @property
+    def starts_in_lower_case(self) -> bool:
+        return self.text[0].islower()
+
+    @property
+    def first_word_width(self) -> float:
+        if UNSPACED.match(self.text):
+            return 2 * self.size
+        word = self.text.partition(" ")[0]
+        return self.width * (len(word) + 1) / len(self.text)
+
+
+class Page(Struct):
+    lines: list[Line]
+    top: float
+    bottom: float
+    # The number that the file gives it, and later the one that it is cited by.
+    label: str
+    is_picture: bool
+    # Running heads and feet, and whatever is set sideways.
+    margins: list[str]
+
+
+class Block(Struct, gc=False):
+    """A paragraph, or as much of one as is in one column."""
+
+    page: int
+    lines: list[Line]
+    left: float
+    right: float
+    top: float
+    bottom: float
+    size: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def text(self) -> str:
+        return "\n".join([line.text for line in self.lines])
+
+    @property
+    def is_right_to_left(self) -> bool:
+        first = self.lines[0].text
+        return not first.isascii() and len(RIGHT_TO_LEFT.findall(first)) > len(first) / 3
+
+    def shares_column_with(self, other: "Block") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+def is_same_size(one: float, other: float) -> bool:
+    return abs(one - other) <= 0.045 * one
+
+
+def usual_size(lines: Iterable[Line]) -> float:
+    """The size in which most of the characters are set."""
+    characters: Counter[float] = Counter()
+    for line in lines:
+        characters[line.size] += len(line.text)
+    return max(characters, key=characters.__getitem__, default=10.0)

@@ -1,0 +1,115 @@
+"""Taking running heads, running feet and page numbers out of the text, and numbering the pages."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from dr.documents.pdf import folios
+from dr.documents.pdf.layout import RAISED_DIGITS, Line, Page
+from dr.documents.pdf.words import is_caption
+
+_NUMBER = re.compile(r"\d+|\b[ivxlc]+$|^[ivxlc]+\b")
+_MOST_ROWS = 4
+
+
+class Edge(NamedTuple):
+    """A row near the top or bottom of a page, with blank space between it and the text."""
+
+    page: int
+    lines: list[Line]
+    # From the top of the page, in whole points.
+    height: int
+    # As a share of the page's height, from the nearer of its top and bottom.
+    inset: float
+    text: str
+
+    @property
+    def pattern(self) -> str:
+        return _NUMBER.sub("#", self.text).replace(" ", "")
+
+
+def set_margins_aside(pages: list[Page], body_size: float) -> None:
+    """Moves lines from each page's `lines` to its `margins`, and sets its `label`."""
+    edges = [edge for index, page in enumerate(pages) for edge in _edges(index, page, body_size)]
+    repeated = _repeated(edges, len(pages))
+    printed = folios.printed_numbers([(edge.page, edge.height, edge.lines) for edge in edges])
+    running = repeated | {(page, folio.height) for page, folio in printed.items()}
+    heights = Counter(height for _, height in running)
+    for edge in edges:
+        is_in_running_place = heights[edge.height] >= max(2, 0.4 * len(pages)) and edge.inset < 0.12
+        if (edge.page, edge.height) in running or is_in_running_place:
+            _move_to_margin(pages[edge.page], edge, printed.get(edge.page))
+    for page, label in zip(pages, folios.labels([page.label for page in pages], printed), strict=True):
+        page.label = label
+
+
+def _edges(index: int, page: Page, body_size: float) -> list[Edge]:
+    rows: list[list[Line]] = []
+    for line in sorted(page.lines, key=lambda line: line.baseline):
+        if rows and line.baseline - rows[-1][0].baseline < 0.4 * line.size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    head = _detached(rows, body_size)
+    foot = _detached(rows[::-1], body_size)
+    outer = head + [row for row in foot if row not in head]
+    return [_edge(index, page, row) for row in outer if _may_be_running(page, row, body_size)]
+
+
+def _detached(rows: list[list[Line]], body_size: float) -> list[list[Line]]:
+    """The first few rows, up to the last wide gap among them."""
+    if len(rows) == 1:
+        return rows
+    outer = [row[0] for row in rows[: _MOST_ROWS + 1]]
+    count = 0
+    for number in range(1, len(outer)):
+        gap = abs(outer[number].baseline - outer[number - 1].baseline)
+        if gap > 1.55 * min(body_size, outer[number].size):
+            count = number
+    return rows[:count]
+
+
+def _inset(page: Page, line: Line) -> float:
+    return min(line.baseline - page.top, page.bottom - line.baseline) / max(page.bottom - page.top, 1)
+
+
+def _may_be_running(page: Page, row: list[Line], body_size: float) -> bool:
+    first = row[0]
+    if first.text.isdecimal() and len(row) == 1:
+        return _inset(page, first) < 0.3
+    if first.text[0] in RAISED_DIGITS or is_caption(first.text):
+        return False
+    inset = _inset(page, first)
+    return inset < 0.07 or (inset < 0.2 and first.size < 1.25 * body_size)
+
+
+def _edge(index: int, page: Page, row: list[Line]) -> Edge:
+    lines = sorted(row, key=lambda line: line.left)
+    text = " ".join(line.text for line in lines)
+    return Edge(index, lines, round(row[0].baseline - page.top), _inset(page, row[0]), text)
+
+
+def _repeated(edges: list[Edge], page_count: int) -> set[tuple[int, int]]:
+    """The page and height of each row that is in the same place on other pages, but for its numbers."""
+    places: defaultdict[str, defaultdict[int, list[Edge]]] = defaultdict(lambda: defaultdict(list))
+    for edge in edges:
+        places[edge.pattern][edge.height].append(edge)
+    found = set()
+    for pattern, by_height in places.items():
+        is_worded = sum(map(str.isalpha, pattern)) > 3
+        for height, level in by_height.items():
+            count = sum(len(by_height.get(near, ())) for near in range(height - 2, height + 3))
+            needed = 2 if level[0].inset < 0.085 else max(2, 0.3 * page_count)
+            if is_worded and count >= needed:
+                found |= {(edge.page, edge.height) for edge in level}
+    return found
+
+
+def _move_to_margin(page: Page, edge: Edge, folio: folios.Folio | None) -> None:
+    moved = {id(line) for line in edge.lines}
+    page.lines = [line for line in page.lines if id(line) not in moved]
+    text = edge.text
+    if folio and folio.height == edge.height:
+        text = folios.without_number(text, folio)
+    if any(character.isalpha() for character in text):
+        page.margins.append(text)

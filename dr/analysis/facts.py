@@ -2,6 +2,8 @@
 
 from msgspec import structs
 
+from dr.analysis import doubts
+from dr.analysis.works import title_key
 from dr.base.text import is_unspaced, sha256
 from dr.model.evidence import Evidence
 from dr.model.item import Item, rating_from
@@ -12,7 +14,7 @@ from dr.quotes.hints import Hint, closest, first_difference
 from dr.quotes.matching import Source
 from dr.quotes.passages import whole_sentences
 from dr.quotes.remarks import Remark
-from dr.syntax.identity import source_key
+from dr.syntax.identity import doi_key, source_key
 from dr.syntax.saved_text import SavedText
 
 # Two authors may hit on the same short sentence; a passage this long was copied.
@@ -28,8 +30,8 @@ def describe(item: Item, path: str = "", excerpt_line: int = 1) -> Evidence:
     evidence = Evidence(*structs.astuple(item))
     evidence.path, evidence.excerpt_line = path, excerpt_line
     evidence.rating = item.relevance if item.relevance is not None else rating_from(item.scores)
-    evidence.source = source_key(item.url, item.title)
-    evidence.doi_source = source_key("doi:" + item.doi) if item.doi else ""
+    evidence.source = source_key(item.url) if item.url else title_key(item)
+    evidence.doi_source = doi_key(item.doi) if item.doi else ""
     evidence.quote_key = sha256(quote_key(excerpt))[:16] if excerpt else ""
     evidence.long_quote = is_long and not item.paraphrase
     evidence.signatures = signatures(excerpt)
@@ -42,11 +44,14 @@ class SavedSource:
     def __init__(self, saved: SavedText) -> None:
         self._saved = saved
         self._source = Source(saved.text)
+        self.doubt = Doubt(saved.doubt) if saved.doubt else doubts.of_text(saved.stored)
 
     def checked(self, item: Evidence) -> Evidence:
         """The item with all that this source shows about its quote."""
         item = without_source(item, SnapshotState.INTACT)
-        item.doubt = Doubt(self._saved.doubt)
+        item.doubt = self.doubt
+        if not item.doubt and doubts.is_only_the_quote(self._saved.stored, item.excerpt):
+            item.doubt = Doubt.ONLY_THE_QUOTE
         if not item.excerpt or item.paraphrase:
             return item
         item.spans, item.quote_remark = self._source.verify(item.excerpt)

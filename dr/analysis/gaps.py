@@ -2,6 +2,7 @@
 
 from dr.analysis.coverage import Assessment, Topic
 from dr.model.item import band
+from dr.syntax.publishers import common_publisher
 
 
 def gap_cause(assessment: Assessment, topic: Topic) -> str:
@@ -26,7 +27,4 @@ def sole_publisher(topic: Topic) -> str:
     """The one publisher behind all of a sub-question's several sources, if there is one."""
     if topic.have < 2:
         return ""
-    from dr.syntax.identity import publisher
-
-    first = publisher(topic.counting[0].source)
-    return first if all(publisher(item.source) == first for item in topic.counting) else ""
+    return common_publisher([item.source for item in topic.counting])

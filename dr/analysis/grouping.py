@@ -5,9 +5,17 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from dr.model.evidence import Evidence
-from dr.model.states import ItemStatus
+from dr.model.states import Doubt, ItemStatus, QuoteStatus, Scope
 
-_QUOTE_RANK = {"verified": 0, "mismatch": 1, "unchecked": 2}
+_QUOTE_RANK = {QuoteStatus.VERIFIED: 0, QuoteStatus.MISMATCH: 1, QuoteStatus.UNCHECKED: 2}
+# Each gives a document one id, so two ids are two documents.
+_REGISTERS = frozenset({"doi", "arxiv", "pmid", "pmc"})
+# Unrelated sites show the same notices, so neither such a text nor a quote from it says which source this is.
+_NOTICES = frozenset({Doubt.BOT_CHECK, Doubt.CONSENT_WALL, Doubt.PAYWALL, Doubt.ERROR_PAGE, Doubt.SCRIPT_SHELL})
+_FRAGMENTS = frozenset({Doubt.TRUNCATED, Doubt.SUMMARY, Doubt.ONLY_THE_QUOTE})
+
+# A source, and the DOI that an item gives for it.
+Claim = tuple[str, str]
 
 
 def connect(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -27,8 +35,62 @@ def connect(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def same_documents(evidence: Iterable[Evidence]) -> dict[str, str]:
-    """An item that gives both an address and a DOI shows that they are one document."""
-    return connect((item.source, item.doi_source) for item in evidence if item.doi_source not in ("", item.source))
+    """An item that gives both an address and a DOI shows that they are one document, unless others belie it."""
+    items = list(evidence)
+    claiming = [item for item in items if item.doi_source and item.doi_source != item.source]
+    if not claiming:
+        return {}
+    addresses = {item.source for item in items}
+    claims = {(item.source, item.doi_source) for item in claiming if not _is_lead(item)}
+    documents = _joined({}, claims, addresses, cited=set())
+    lead_claims = {(item.source, item.doi_source) for item in claiming} - claims
+    if not lead_claims:
+        return documents
+    cited = {item.source for item in items if not _is_lead(item)}
+    return _joined(documents, lead_claims, addresses, cited)
+
+
+def _is_lead(item: Evidence) -> bool:
+    """Turning a lead down gives its DOI no more weight."""
+    if item.status == ItemStatus.REJECTED:
+        return not item.excerpt and item.rejected_scope != Scope.SOURCE
+    return item.status == ItemStatus.LEAD
+
+
+def _joined(known: dict[str, str], claims: set[Claim], addresses: set[str], cited: set[str]) -> dict[str, str]:
+    """Add the claims that make no clash. Where there is one, those of sources known by other means go first."""
+    documents = connect([*known.items(), *claims])
+    clashing = _clashing(documents, known, addresses, cited)
+    if not clashing:
+        return documents
+    claims = {
+        (source, doi)
+        for source, doi in claims
+        if documents[source] not in clashing or not (source in cited or source.startswith("doi:"))
+    }
+    documents = connect([*known.items(), *claims])
+    clashing = _clashing(documents, known, addresses, cited)
+    return connect([*known.items(), *(claim for claim in claims if documents[claim[0]] not in clashing)])
+
+
+def _clashing(documents: dict[str, str], known: dict[str, str], addresses: set[str], cited: set[str]) -> set[str]:
+    """The documents that would hold two addresses of one register, or two cited sources not known to be one."""
+    clashing = set()
+    first_cited: dict[str, str] = {}
+    first_registered: dict[tuple[str, str], str] = {}
+    for source in sorted(documents.keys() & addresses):
+        document = documents[source]
+        if source in cited:
+            group = known.get(source, source)
+            if first_cited.setdefault(document, group) != group:
+                clashing.add(document)
+        register = source.partition(":")[0]
+        if register in _REGISTERS:
+            first = first_registered.setdefault((document, register), source)
+            # A publisher's address may go on after the DOI.
+            if source != first and not source.startswith(first + "/"):
+                clashing.add(document)
+    return clashing
 
 
 def reprints(items: list[Evidence]) -> dict[str, str]:
@@ -37,7 +99,10 @@ def reprints(items: list[Evidence]) -> dict[str, str]:
     pairs = []
     for item in items:
         source = item.source
-        if item.snapshot and (other := first.setdefault(item.snapshot, source)) != source:
+        if item.doubt in _NOTICES:
+            continue
+        has_own_text = item.snapshot and item.doubt not in _FRAGMENTS
+        if has_own_text and (other := first.setdefault(item.snapshot, source)) != source:
             pairs.append((other, source))
         if item.long_quote and (other := first.setdefault(item.quote_key, source)) != source:
             pairs.append((other, source))
@@ -45,7 +110,7 @@ def reprints(items: list[Evidence]) -> dict[str, str]:
 
 
 def identity(item: Evidence) -> tuple[str, str, str]:
-    return item.subquestion_id, item.source, "lead" if item.status == ItemStatus.LEAD else item.quote_key
+    return item.subquestion_id, item.source, ItemStatus.LEAD if item.status == ItemStatus.LEAD else item.quote_key
 
 
 def merge_twins(evidence: list[Evidence]) -> list[Evidence]:

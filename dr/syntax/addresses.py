@@ -9,7 +9,11 @@ from dr.syntax.values import shown
 
 DOI = r"10\.\d{4,9}/\S+"
 ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
-_HOST = r"(?:[^\W_](?:[\w-]*[^\W_])?\.)+[^\W\d_][\w-]+"
+# A host written without a scheme. Beside letters, it may hold combining marks, dashes and emoji.
+_HOST_SIGN = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff\u2010-\u2015\u2600-\u27bf\U0001f300-\U0001faff])"
+_HOST = rf"(?:{_HOST_SIGN}++(?:[_-]++{_HOST_SIGN}++)*+\.)+[^\W\d_](?:{_HOST_SIGN}|[_-])++"
+# The URL Standard's forbidden domain code points. A browser takes any other.
+_NOT_IN_A_HOST = re.compile(r"[\x00-\x20\x7f\s#%/:<>?@\[\\\]^|\ufffd]")
 _FILE_ENDINGS = (".md", ".txt", ".pdf", ".html", ".htm", ".docx", ".csv", ".json")
 _PLACEHOLDERS = r"(?:.*\.)?(?:example\.(?:com|org|net)|example|test|invalid|localhost)|127\.0\.0\.1"
 
@@ -23,8 +27,9 @@ def normalise(given: str) -> str:
         raise ValueError(f"The address is longer than {limits.URL_CHARS:,} characters. Give a shorter one.")
     if address[:5].lower() == "file:":
         return "file:" + file_path(address)
-    if address.isprintable():
-        if identifier(address):
+    # Persian and Indic names hold joiners, which print nothing.
+    if address.replace("\u200c", "").replace("\u200d", "").isprintable():
+        if identifier(address) or is_web(address):
             return address
         host = re.match(rf"(?://)?({_HOST})(?::\d+)?(?:[/?#]\S*)?$", address[:2000])
         if host and not host[1].lower().endswith(_FILE_ENDINGS):
@@ -44,7 +49,12 @@ def is_web(address: str) -> bool:
         parts.port  # noqa: B018  (raises on a bad port)
     except ValueError:
         return False
-    return parts.scheme in ("http", "https") and bool(re.fullmatch(r"[\w.:-]*\w[\w.:-]*", parts.hostname or ""))
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        return False
+    if parts.netloc.rpartition("@")[2].startswith("["):
+        return ":" in parts.hostname
+    host = unquote(parts.hostname)
+    return bool(host.strip(".…-")) and not _NOT_IN_A_HOST.search(host)
 
 
 def file_path(address: str) -> str:

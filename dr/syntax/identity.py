@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from dr.base.text import comparable
 from dr.syntax.addresses import ARXIV_ID, DOI, identifier, is_web, local_file
+from dr.syntax.proxies import without_proxy
 
 _TRACKING = re.compile(
     r"(?:utm|mc|pk|mtm|hsa|_hs|_ga|oly|vero|__twitter)_.*|_hs(?:enc|mi)|_g[al]|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id|src)"
@@ -46,7 +47,8 @@ _REWRITES = [
 _VIEW_SUFFIX = re.compile(
     r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references)|\+html)+$"
 )
-_SHARED_HOSTS = ("github.io", "readthedocs.io", "substack.com", "medium.com", "blogspot.com", "wordpress.com")
+# What authors' templates hold until a paper has its own DOI.
+_TEMPLATE_DOI = r".*(?:n{5}|x{5}).*|10\.1145/1122445\.1122456|10\.1109/access\.\d{4}\.doi.*"
 
 
 def source_key(address: str, title: str = "") -> str:
@@ -59,6 +61,11 @@ def source_key(address: str, title: str = "") -> str:
     return _web_key(address) if is_web(address) else "text:" + address
 
 
+def doi_key(doi: str) -> str:
+    """The source that an item's `doi` names. A template's placeholder names none."""
+    return "" if re.fullmatch(_TEMPLATE_DOI, doi.lower()) else source_key("doi:" + doi)
+
+
 def _paper(key: str) -> str:
     key = key.rstrip(".,;/")
     if found := re.fullmatch(rf"doi:10\.48550/arxiv\.{ARXIV_ID}", key):
@@ -68,6 +75,7 @@ def _paper(key: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _web_key(address: str) -> str:
+    address = without_proxy(address)
     for _ in range(3):
         wrapped = _WRAPPERS.fullmatch(re.sub(r"(?i)^https?://(?:www\.)?", "", address))
         if not wrapped or not is_web("https://" + wrapped[1]):
@@ -97,7 +105,7 @@ def _web_key(address: str) -> str:
 
 
 def _plain_host(host: str) -> str:
-    *prefixes, name, ending = ["", *host.rstrip(".").split(".")]
+    *prefixes, name, ending = ["", *re.split("[.。．｡]", unquote(host).lower().rstrip("."))]
     kept = [label for label in prefixes if label and not re.fullmatch(r"www\d?|m|mobile|amp", label)]
     host = ".".join(filter(None, [*kept, name, ending]))
     if not host.isascii():
@@ -121,27 +129,13 @@ def _names_document(host: str, parameter: str, value: str) -> bool:
 def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
     candidates = [path, *("/" + value for name, value in parameters if name.lower() in ("id", "doi"))]
     for candidate in candidates:
+        found = re.search(rf"([^/]*?)[/:]({DOI})", candidate.lower()) if "10." in candidate else None
         # After a slug such as /critique-of/, the DOI is what the page is about.
-        if (found := re.search(rf"[/:]({DOI})", candidate.lower())) and "-" not in candidate[
-            : found.start()
-        ].rpartition("/")[2]:
-            if host == "doi.org":
-                return found[1]
-            doi = _VIEW_SUFFIX.sub("", found[1])
-            # Oxford University Press puts its own article number after the DOI.
-            return re.sub(r"/\d{6,}$", "", doi) if host == "academic.oup.com" else doi
+        if not found or "-" in found[1]:
+            continue
+        if host == "doi.org":
+            return found[2]
+        doi = _VIEW_SUFFIX.sub("", found[2])
+        # Oxford University Press puts its own article number after the DOI.
+        return re.sub(r"/\d{6,}$", "", doi) if host == "academic.oup.com" else doi
     return ""
-
-
-def publisher(key: str) -> str:
-    """Who publishes a source, as far as its address tells. Repositories of many authors' papers tell nothing."""
-    if key.startswith("doi:"):
-        return "DOI " + key[4:].partition("/")[0]
-    if re.match(r"[a-z]+:", key):
-        return ""
-    host, *path = re.split("[/?#]", key)
-    if host in ("github.com", "gitlab.com", "medium.com") and path:
-        return f"{host}/{path[0]}"
-    labels = host.split(".")
-    under_country = len(labels[-1]) == 2 and labels[-2:-1] in (["co"], ["com"], ["org"], ["ac"], ["gov"], ["edu"])
-    return ".".join(labels[-3 if under_country or host.endswith(_SHARED_HOSTS) else -2 :])

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from dr.syntax import addresses
-from dr.syntax.identity import publisher, source_key
+from dr.syntax.identity import source_key
+from dr.syntax.publishers import common_publisher, publisher
 
 
 def key(address):
@@ -101,3 +102,78 @@ def test_publishers():
     assert publisher(key("https://news.bbc.co.uk/a")) == publisher(key("https://bbc.co.uk/b")) == "bbc.co.uk"
     assert publisher(key("https://a.github.io/")) != publisher(key("https://b.github.io/"))
     assert publisher(key("arXiv:2401.10000")) == ""
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("https://www.mhlw.go.jp/a", "mhlw.go.jp"),
+        ("https://data.stat.go.jp/a", "stat.go.jp"),
+        ("https://www.gov.uk/a", "gov.uk"),
+        ("https://docs.one.pages.dev/a", "one.pages.dev"),
+        ("https://ann.substack.com/p/a", "ann.substack.com"),
+        ("https://blog.acme.com:8443/a", "acme.com"),
+        ("https://github.com/ann/tool", "github.com/ann"),
+        ("http://192.0.2.7/a", "192.0.2.7"),
+    ],
+)
+def test_a_publisher_is_a_registered_domain(address, name):
+    assert publisher(key(address)) == name
+
+
+def test_common_publisher():
+    assert common_publisher(["acme.com/a", "blog.acme.com/b"]) == "acme.com"
+    assert common_publisher(["doi:10.1000/a", "doi:10.1000/b"]) == "DOI 10.1000"
+    assert common_publisher(["mhlw.go.jp/a", "stat.go.jp/b"]) == ""
+
+
+@pytest.mark.parametrize(
+    "proxied",
+    [
+        "https://www-jstor-org.ezproxy.lib.someuni.edu/stable/9?a=1&b=2",
+        "http://www.jstor.org.ezproxy.someuni.ac.uk:2048/stable/9?a=1&b=2",
+        "https://www.jstor.org.uq.idm.oclc.org/stable/9?a=1&b=2",
+        "https://www-jstor-org.someuni.idm.oclc.org/stable/9?a=1&b=2",
+        "https://www-jstor-org.myaccess.library.someuni.ca/stable/9?a=1&b=2",
+        "https://www-jstor-org.eu1.proxy.openathens.net/stable/9?a=1&b=2",
+        "https://www-jstor-org-s.webvpn.someuni.edu.cn:8118/stable/9?a=1&b=2",
+        "https://0-www-jstor-org.catalogue.someuni.ie/stable/9?a=1&b=2",
+        "http://0-www.jstor.org.catalogue.someuni.ie/stable/9?a=1&b=2",
+        "https://ezproxy.lib.someuni.edu/login?url=https://www.jstor.org/stable/9?a=1&b=2",
+        "https://login.someuni.edu/login?auth=x&qurl=https%3A%2F%2Fwww.jstor.org%2Fstable%2F9%3Fa%3D1%26b%3D2",
+        "https://go.openathens.net/redirector/someuni.edu?url=https%3A%2F%2Fjstor.org%2Fstable%2F9%3Fa%3D1%26b%3D2",
+        "https://remote.someuni.edu/stable/,DanaInfo=www.jstor.org,SSL+9?a=1&b=2",
+    ],
+)
+def test_a_library_proxy_is_seen_through(proxied):
+    assert key(proxied) == key("https://www.jstor.org/stable/9?a=1&b=2")
+
+
+@pytest.mark.parametrize(
+    ("address", "source"),
+    [
+        ("https://www-bbc-co-uk.libproxy.someuni.edu/a", "bbc.co.uk/a"),
+        ("https://www.cairn.info.proxy.someuni.fr/a", "cairn.info/a"),
+        ("https://www-thieme--connect-de.ezproxy.someuni.edu/a", "thieme-connect.de/a"),
+        ("https://doi-org.proxy1.library.someuni.edu/10.1000/X", "doi:10.1000/x"),
+        ("https://my-org.github.io/a", "my-org.github.io/a"),
+        ("https://about-us.library.someuni.edu/a", "about-us.library.someuni.edu/a"),
+        ("https://www.cs.lib.someuni.edu/a", "cs.lib.someuni.edu/a"),
+        ("https://docs.haproxy.org/a", "docs.haproxy.org/a"),
+        ("https://jstor.org.mirror.net/a", "jstor.org.mirror.net/a"),
+        ("https://checker.org/report?url=https://a.org", "checker.org/report?url=https%3A%2F%2Fa.org"),
+    ],
+)
+def test_only_a_proxy_is_taken_off(address, source):
+    assert key(address) == source
+
+
+@pytest.mark.parametrize("host", ["north–south.org", "i❤.ws", "भारत.भारत", "a_b.org", "caf%C3%A9.fr", "[2001:db8::1]"])
+def test_any_host_that_a_browser_takes(host):
+    assert addresses.normalise(f"https://{host}/a") == f"https://{host}/a"
+    assert addresses.link(f"https://{host}/a").isascii() and key(f"https://{host}/a").endswith("/a")
+
+
+def test_the_spellings_of_a_host_are_one():
+    assert key("north–south.org/a") == key("https://xn--northsouth-su6e.org/a")
+    assert key("https://caf%C3%A9.fr/") == key("https://café。fr/")

@@ -1,0 +1,25 @@
+"""A few hashes that stand for a whole text. Two texts share about as large a part of them as of their wording."""
+
+import re
+import struct
+from zlib import crc32
+
+_SIZE = 32
+_FEWEST_LETTERS = 250
+# Phrases begin at certain bytes, about one in eighteen in any script, so an insertion moves none but its neighbours.
+_PHRASE = re.compile(rb"[cm7\x81\x9a\xa8\xb2](?=(.{20}))", re.DOTALL)
+
+
+def sketch(letters: bytes) -> bytes:
+    """Of a text without its spacing, case and punctuation. Empty for one too short to tell."""
+    if len(letters) < _FEWEST_LETTERS:
+        return b""
+    hashes = sorted(set(map(crc32, _PHRASE.findall(letters))))
+    if len(hashes) < _SIZE // 4:
+        return b""
+    least = [value & 0xFFFF for value in hashes[:_SIZE]]
+    return struct.pack(f"<{len(least)}H", *least)
+
+
+def hashes_in(sketched: bytes) -> set[int]:
+    return set(struct.unpack(f"<{len(sketched) // 2}H", sketched))

@@ -43,7 +43,7 @@ def is_recheckable(item: Evidence) -> bool:
 def standing_retraction(notices: Iterable[Notice]) -> Notice | None:
     """The retraction among one source's notices that no reinstatement has cancelled."""
     retraction = None
-    for notice in sorted(notices, key=_notice_order):
+    for notice in sorted(notices, key=notice_identity):
         if notice.nature is Nature.REINSTATEMENT:
             retraction = None
         elif notice.nature is Nature.RETRACTION and retraction is None:
@@ -51,8 +51,8 @@ def standing_retraction(notices: Iterable[Notice]) -> Notice | None:
     return retraction
 
 
-def _notice_order(notice: Notice) -> tuple[str, bool, str, str]:
-    """By date. A reinstatement follows a retraction of the same day, and one with no date follows them all."""
+def notice_identity(notice: Notice) -> tuple[str, bool, str, str]:
+    """Sorts by date. A reinstatement follows a retraction of the same day, and one with no date follows them all."""
     reinstates = notice.nature is Nature.REINSTATEMENT
     date = "9999" if reinstates and not notice.date else notice.date
     return date, reinstates, notice.nature, notice.notice_doi
@@ -136,8 +136,8 @@ class Rechecks:
         for file in sorted(self.files, key=lambda file: (file.at, file.sequence, file.path)):
             for notice in file.notices:
                 source = self._assessment.documents.get(notice.source, notice.source)
-                distinct.setdefault(source, {}).setdefault(_notice_order(notice), notice)
-        return {source: sorted(notices.values(), key=_notice_order) for source, notices in distinct.items()}
+                distinct.setdefault(source, {}).setdefault(notice_identity(notice), notice)
+        return {source: sorted(notices.values(), key=notice_identity) for source, notices in distinct.items()}
 
     def problems(self) -> Iterator[Problem]:
         for item, result in self.changed:

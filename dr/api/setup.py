@@ -10,15 +10,34 @@ from dr.store.layout import StudyPath
 
 
 def setup_github(
-    study: StudyPath = None, *, source: str | None = None, artifact_only: bool = False, pages: bool = False
+    study: StudyPath = None,
+    *,
+    source: str | None = None,
+    artifact_only: bool = False,
+    pages: bool = False,
+    recheck: bool = False,
+    retractions: str | None = None,
 ) -> Installed:
-    """Write a workflow that reviews pull requests and publishes reports, for every study in the repository."""
-    return ci.install_github(_top(study), source, commits=not artifact_only, pages=pages)
+    """Write a workflow that reviews pull requests and publishes reports, for every study in the repository.
+
+    With `recheck` it also captures the sources, and looks them up in the Retraction Watch CSV at `retractions`.
+    """
+    return ci.install_github(_top(study), ci.Choices(source, not artifact_only, recheck, retractions), pages)
 
 
-def setup_gitlab(study: StudyPath = None, *, source: str | None = None, artifact_only: bool = False) -> Installed:
-    """Write a pipeline that reviews merge requests and publishes reports, for every study in the repository."""
-    return ci.install_gitlab(_top(study), source, commits=not artifact_only)
+def setup_gitlab(
+    study: StudyPath = None,
+    *,
+    source: str | None = None,
+    artifact_only: bool = False,
+    recheck: bool = False,
+    retractions: str | None = None,
+) -> Installed:
+    """Write a pipeline that reviews merge requests and publishes reports, for every study in the repository.
+
+    With `recheck` it also captures the sources, and looks them up in the Retraction Watch CSV at `retractions`.
+    """
+    return ci.install_gitlab(_top(study), ci.Choices(source, not artifact_only, recheck, retractions))
 
 
 def setup_pre_commit(study: StudyPath = None, *, source: str | None = None) -> Installed:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 import dr
@@ -13,6 +15,12 @@ _from = click.option(
 _artifact_only = click.option(
     "--artifact-only", is_flag=True, help="Upload the report instead of committing it, for a protected branch."
 )
+_recheck = click.option(
+    "--recheck", is_flag=True, help="Also capture the sources that a branch adds, and all of them on a schedule."
+)
+_retractions = click.option(
+    "--retractions", metavar="URL", help="With --recheck: where the schedule finds the Retraction Watch CSV."
+)
 
 
 @click.group("setup")
@@ -26,20 +34,24 @@ def command() -> None:
 @command.command()
 @_from
 @_artifact_only
-@click.option("--pages", is_flag=True, help="Also publish the HTML report to GitHub Pages.")
+@click.option("--pages", is_flag=True, help="Also publish the HTML report to GitHub Pages, which is public.")
+@_recheck
+@_retractions
 @options.plan
-def github(source: str | None, artifact_only: bool, pages: bool, study: str | None) -> None:
+def github(study: str | None, **choices: Any) -> None:
     """Write a workflow, a pull request template and .gitattributes."""
-    report(dr.setup_github(study, source=source, artifact_only=artifact_only, pages=pages))
+    report(dr.setup_github(study, **choices))
 
 
 @command.command()
 @_from
 @_artifact_only
+@_recheck
+@_retractions
 @options.plan
-def gitlab(source: str | None, artifact_only: bool, study: str | None) -> None:
+def gitlab(study: str | None, **choices: Any) -> None:
     """Write a pipeline, a merge request template and .gitattributes."""
-    report(dr.setup_gitlab(study, source=source, artifact_only=artifact_only))
+    report(dr.setup_gitlab(study, **choices))
 
 
 @command.command("pre-commit")

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -9,30 +10,57 @@ from dr.base.errors import InputError
 from dr.base.resources import DISTRIBUTION, installed_from
 from dr.git import runner
 
+_CREDENTIALS = re.compile(r"(?<=://)[^/@\s]+@")
+_SSH = re.compile(r"\bssh://|(?:^|[\s+])git@[^\s/:]+:")
+_WAYS = 'docs/ci.md, under "A private copy of dr", gives two ways to install it.'
 
-def requirement(given: str | None) -> str | None:
+
+class Origin(NamedTuple):
+    # What pip installs.
+    spec: str
+    # This copy was fetched with a key or a password, which `spec` does not have.
+    needed_credentials: bool = False
+
+
+def requirement(given: str | None) -> Origin | None:
     """`given`, checked; or else this copy's origin, pinned; or None if that cannot be told."""
     if given is None:
-        url = _pinned_url()
-        return url and f"{DISTRIBUTION} @ {url}"
+        return _own_origin()
     if not given.strip() or not given.isprintable() or given.lstrip().startswith("-") or "${{" in given:
         raise InputError(f"--from {given!r} is not something pip can install. Give a URL, pinned to a commit.")
-    return given.strip()
+    return Origin(given.strip())
 
 
-def _pinned_url() -> str | None:
+def warnings_about(origin: Origin) -> list[str]:
+    """Why a hosted runner may fail to install it, or should not be given it."""
+    if "file:" in origin.spec or origin.spec.startswith(("/", "~")):
+        return [f"CI will install {origin.spec}, which a hosted runner cannot reach. If so, give --from."]
+    if _SSH.search(origin.spec):
+        return [f"CI will install {origin.spec} over ssh, and has no key. Give --from with an https address. {_WAYS}"]
+    if credentials := _CREDENTIALS.search(origin.spec):
+        is_variable = "$" in credentials[0]
+        exposed = f"--from holds a password or a token, which anyone who can read the repository will see. {_WAYS}"
+        return [] if is_variable else [exposed]
+    if origin.needed_credentials:
+        return [f"CI will install {origin.spec} without your credentials, which fails if it is private. {_WAYS}"]
+    return []
+
+
+def _own_origin() -> Origin | None:
     origin = installed_from()
     url = origin.get("url", "")
     if vcs := origin.get("vcs_info"):
         folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-        return f"{vcs['vcs']}+{_without_credentials(url)}@{vcs['commit_id']}{folder}"
+        return _pinned(f"{vcs['vcs']}+", url, f"@{vcs['commit_id']}{folder}")
     digest = origin.get("archive_info", {}).get("hashes", {}).get("sha256")
     if digest and not url.startswith("file:"):
-        return f"{_without_credentials(url)}#sha256={digest}"
-    return _checkout_url(Path(url2pathname(urlsplit(url).path))) if "dir_info" in origin else None
+        return _pinned("", url, f"#sha256={digest}")
+    if "dir_info" in origin:
+        return _checkout_origin(Path(url2pathname(urlsplit(url).path)))
+    return None
 
 
-def _checkout_url(checkout: Path) -> str | None:
+def _checkout_origin(checkout: Path) -> Origin | None:
     """A checkout will do if its commit is on a remote and it has no changes of its own."""
     if not (checkout / ".git").exists():
         return None
@@ -43,11 +71,13 @@ def _checkout_url(checkout: Path) -> str | None:
         commit = runner.run(checkout, "rev-parse", "HEAD")
     except runner.GitError:
         return None
-    remote = re.sub(r"^git@([^:/]+):", r"https://\1/", remote)
+    # `_pinned` takes the user name as the sign that a key was used, and removes it.
+    remote = re.sub(r"^git@([^:/]+):", r"https://git@\1/", remote)
     if is_pushed and not is_edited and remote.startswith(("https://", "ssh://")):
-        return f"git+{_without_credentials(remote)}@{commit}"
+        return _pinned("git+", remote, f"@{commit}")
     return None
 
 
-def _without_credentials(url: str) -> str:
-    return re.sub(r"^(https?://)[^/@]*@", r"\1", url)
+def _pinned(prefix: str, url: str, pin: str) -> Origin:
+    public = _CREDENTIALS.sub("", url, count=1) if url.startswith("http") else url
+    return Origin(f"{DISTRIBUTION} @ {prefix}{public}{pin}", needed_credentials=public != url)

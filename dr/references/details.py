@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import structs
 
@@ -21,7 +22,7 @@ def source_details(items: Sequence[Evidence]) -> Evidence:
     files = sorted((file for item in items for file in item.files), key=_earliest_first)
     if len(files) == 1:
         return items[0]
-    details = {}
+    details: dict[str, Any] = {}
     for file in reversed(files):
         details |= {name: getattr(file, name) for name in SOURCE_DETAILS if getattr(file, name)}
     read = [item for item in items if not _is_lead(item)]

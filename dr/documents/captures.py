@@ -26,7 +26,7 @@ def is_warc(opening: bytes) -> bool:
     """Whether a file that begins so (give a few KB) is a WARC, plain or compressed."""
     if opening.startswith(unpacking.GZIP_START):
         opening = next(unpacking.gunzipped(iter([opening[:1024]])), b"")
-    return bool(_RECORD_START.match(opening.lstrip(b"\r\n")))
+    return bool(_RECORD_START.match(opening[:1024].lstrip(b"\r\n")))
 
 
 def is_archive(opening: bytes) -> bool:
@@ -90,12 +90,25 @@ class Archive:
             if opening.startswith(unpacking.GZIP_START):
                 chunks = unpacking.gunzipped(chunks)
             for chunk in chunks:
-                self._unpacked += len(chunk)
-                if self._unpacked_limit is not None and self._unpacked > self._unpacked_limit:
-                    raise unpacking.too_large()
+                self._count_unpacked(len(chunk))
                 yield chunk
         except unpacking.ZIP_FAULTS:
             yield b""
+
+    def _count_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked_limit is not None and self._unpacked > self._unpacked_limit:
+            raise unpacking.TooLarge()
+
+    def _response(self, block: bytes, url: str) -> Capture:
+        try:
+            capture = responses.read(block, url)
+        except unpacking.TooLarge as error:
+            if self._unpacked_limit is not None:
+                raise
+            return Capture(url, fault=str(error))
+        self._count_unpacked(max(len(capture.body) - len(block), 0))
+        return capture
 
     def _in_warc(self, stream: IO[bytes]) -> Iterator[Capture]:
         loader = require("warcio.recordloader", "warc", "Reading WARC").ArcWarcRecordLoader()
@@ -121,7 +134,7 @@ class Archive:
         url = header("WARC-Target-URI", "")
         length = record.length or 0
         if length > max(limits.UNPACKED_BYTES, self._packed * _HIGHEST_RATIO):
-            raise unpacking.too_large()
+            raise unpacking.TooLarge()
         is_page = record.rec_type in ("response", "resource", "revisit") and url.lower().startswith("http")
         is_wanted = is_page and length <= limits.DOCUMENT_BYTES
         block, is_whole = stretch.block(length, keep=is_wanted)
@@ -135,7 +148,7 @@ class Archive:
         elif record.rec_type == "resource":
             capture = Capture(url, content_type=record.content_type or "", body=block)
         else:
-            capture = responses.read(block, url)
+            capture = self._response(block, url)
         capture = capture._replace(date=header("WARC-Date", ""))
         digest = header("WARC-Payload-Digest", "")
         if record.rec_type == "revisit":
@@ -183,7 +196,7 @@ class _Stretch:
         while not (start := _RECORD_START.search(self._buffer)):
             skipped += len(self._buffer)
             if skipped > limits.UNPACKED_BYTES:
-                raise unpacking.too_large()
+                raise unpacking.TooLarge()
             self._skip(max(len(self._buffer) - len(b"WARC/0.18\r\n"), 0))
             if not self._read_more():
                 self._skip(len(self._buffer))

@@ -28,6 +28,10 @@ class Document(NamedTuple):
     def name(self) -> str:
         return snapshots.name_of(self.text)
 
+    def completed_by(self, other: "Document") -> "Document":
+        """With the other's details wherever this has none."""
+        return self._replace(**{name: getattr(other, name) for name in self._fields if not getattr(self, name)})
+
     def fill_in(self, item: ItemFields) -> dict[str, Any]:
         """The details that the item lacks and this document has."""
         details = {name: getattr(self, name) for name in SOURCE_DETAILS if name in self._fields}

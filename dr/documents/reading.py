@@ -1,126 +1,181 @@
-"""The text of a fetched source, and what it says about itself."""
+"""The text of a fetched source, and what it says about itself. Formats are told apart by their content."""
 
+import io
 import re
-from typing import Any
+from collections.abc import Callable
 
 from dr.analysis import doubts
 from dr.base import limits
 from dr.base.errors import InputError, Unreadable
-from dr.base.resources import require
-from dr.base.text import clean, one_line
-from dr.documents import pdf
+from dr.base.text import clean, visible
+from dr.documents import (
+    captures,
+    charsets,
+    choosing,
+    details,
+    epub,
+    jats,
+    markup,
+    mhtml,
+    pdf,
+    replies,
+    responses,
+    subtitles,
+    unpacking,
+    web_page,
+    word,
+)
 from dr.documents.document import Document
 from dr.documents.responses import Capture
-from dr.syntax import addresses, snapshots, values
+from dr.model.states import Doubt
+from dr.syntax import saved_text, snapshots
 from dr.syntax.decoding import decode
 
-_HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*|<!--.{0,2000}?-->\s*){0,5}<(?:!doctype\s+html|html|head|body)\b", re.I | re.S
-)
-_BLOCK_TAGS = frozenset(
-    "p div section article header footer main nav aside h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table tr blockquote pre "
-    "figure figcaption hr form details summary address caption title".split()
-)
-_UNSEEN = "//script | //style | //template | //noscript | //svg | //meta | //comment() | //del | //annotation"
-_RAISE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_HTML_ENDINGS = (".html", ".htm", ".xhtml")
+_TEXT_ENDINGS = (".txt", ".md", ".markdown", ".mdx", ".rst", ".xml")
+_OPENING_BYTES = 200_000
+_PAYMENT_REQUIRED = 402
+
+
+def from_text(text: str, url: str = "") -> Document:
+    """`url` is the item's address, which picks its page from a file of several."""
+    return _finished(lambda: _read_given_text(text, url))
+
+
+def from_file(data: bytes, name: str, url: str = "") -> Document:
+    """The name matters only where the content leaves doubt, as with a fragment of HTML."""
+    return _finished(lambda: _read_file(data, name.lower(), url))
 
 
 def from_capture(capture: Capture) -> Document:
     """Raises InputError where the body has no text that can be read."""
-    if capture.fault:
-        raise InputError(capture.fault)
-    return from_file(capture.body, "page.html" if "html" in capture.content_type else "page")
+    return _finished(lambda: _read_capture(capture))
 
 
-def from_text(text: str, url: str = "") -> Document:
-    return _checked(_from_html(text) if _HTML.match(text[:20_000]) else Document(text))
-
-
-def from_file(data: bytes, name: str, url: str = "") -> Document:
-    """PDF and HTML are known by their content; a fragment of HTML by its name."""
-    if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
-        return _checked(pdf.read(data))
-    is_html = name.lower().endswith((".html", ".htm", ".xhtml")) or _HTML.match(
-        data[:20_000].decode("utf-8-sig", "replace")
-    )
+def _finished(read: Callable[[], Document]) -> Document:
     try:
-        text = decode(data)
-    except Unreadable as error:
-        if is_html:
-            return _checked(_from_html(require("trafilatura.utils", "html", "Reading HTML").decode_file(data)))
-        if b"\0" not in data:
-            raise InputError(str(error)) from None
-        text = "\0"
-    if "\0" in text:
-        raise InputError("It is not text, HTML or PDF. Save the source's text as a .txt file.")
-    return _checked(_from_html(text)) if is_html else from_text(text)
-
-
-def _checked(document: Document) -> Document:
-    text = snapshots.canonical(document.text)
-    if not text.strip():
-        raise InputError("It has no text. Save the source as it was read.")
-    try:
+        document = read()
+        text = snapshots.canonical(document.text)
         limits.check_size(len(text.encode()), limits.SOURCE_BYTES)
+    except RecursionError:
+        raise markup.too_deep() from None
     except Unreadable as error:
         raise InputError(str(error)) from None
-    authors = tuple(one_line(clean(author))[:200] for author in document.authors if author.strip())
-    return document._replace(
-        text=text, title=one_line(clean(document.title))[:1000], authors=authors, doubt=doubts.of_text(text)
-    )
+    if not document.doubt and not saved_text.SavedText(text).text.strip():
+        raise InputError("It has no text. Save the source as it was read.")
+    # The text's own words say more than a status does: a check for robots is often served as an error.
+    if doubt := doubts.of_text(text):
+        return Document(text, doubt=doubt)
+    if document.doubt:
+        return Document(saved_text.doubt_mark(document.doubt) + text, doubt=document.doubt)
+    return details.tidied(document._replace(text=text))
 
 
-def _from_html(markup: str) -> Document:
-    """All visible text is kept: guessing at the main content would lose captions and boxes that people quote."""
-    metadata = require("trafilatura", "html", "Reading HTML").extract_metadata
-    from lxml import etree, html
+def _read_given_text(text: str, url: str) -> Document:
+    text = clean(text).lstrip("\ufeff")
+    opening = text[:_OPENING_BYTES].encode()
+    if responses.is_response(opening):
+        return _read_capture(responses.read(text.encode(), url))
+    if mhtml.is_mhtml(opening):
+        return mhtml.read(text.encode())
+    document = _read_structured(text, "", url)
+    return Document(text) if document is None else document
 
+
+def _read_file(data: bytes, name: str, url: str) -> Document:
+    if data.startswith(unpacking.GZIP_START) and not captures.is_warc(data):
+        data = unpacking.unpacked_file(data)
+        name = name.removesuffix(".gz")
+    if captures.is_warc(data) or _is_wacz(data):
+        return _read_capture(choosing.capture_in(data, url))
+    if responses.is_response(data):
+        return _read_capture(responses.read(data, url))
+    if (document := _read_binary(data, name)) is not None:
+        return document
     try:
-        page = html.document_fromstring(clean(markup).encode(), html.HTMLParser(encoding="utf-8", huge_tree=True))
-    except etree.LxmlError:
-        return Document("")
-
-    def meta(*names: str) -> list[str]:
-        tags = (tag for tag in page.iter("meta") if (tag.get("name") or tag.get("property") or "").lower() in names)
-        return [tag.get("content", "") for tag in tags]
-
-    doi = re.search(addresses.DOI, " ".join(meta("citation_doi", "dc.identifier", "prism.doi")))
-    about = metadata(markup, date_config={"extensive_search": False})
-    # Only the page's own statement of its date: a wider search finds the dates of things that the page mentions.
-    stated = [
-        *meta(
-            "citation_publication_date", "citation_date", "article:published_time", "dc.date", "dcterms.issued", "date"
-        ),
-        *re.findall(r'"datePublished"\s*:\s*"([^"]{4,40})"', markup),
-        *page.xpath("//*[@itemprop='datePublished']/@datetime | //*[@itemprop='datePublished']/@content"),
-    ]
-    published = values.publication_date(stated[0].partition("T")[0][:40]) if stated else ""
-    title = next(iter(meta("citation_title")), "") or about.title or ""
-    authors = meta("citation_author") or (about.author or "").split(";")
-    for unseen in page.xpath(_UNSEEN):
-        if unseen.getparent() is not None:
-            unseen.drop_tree()
-    return Document(_visible_text(page), title, tuple(authors), published, doi[0] if doi else "")
+        text = decode(data)
+    except Unreadable:
+        # Markup declares its encoding, or a browser would guess it. For plain text, a guess could go unnoticed.
+        if name.endswith(_HTML_ENDINGS) or _is_markup(data):
+            text = charsets.decode(data)
+        elif b"\0" in data:
+            raise _unknown_format() from None
+        else:
+            raise
+    if "\x1b$" in text and _is_markup(data):
+        text = charsets.decode(data)
+    if "\0" in text:
+        raise _unknown_format()
+    if responses.is_response(text[:_OPENING_BYTES].encode()):
+        return _read_given_text(text, url)
+    document = _read_structured(text, name, url)
+    return Document(text) if document is None else document
 
 
-def _visible_text(page: Any) -> str:
-    from lxml import etree
-
-    parts, preformatted = [], 0
-    for event, element in etree.iterwalk(page, events=("start", "end")):
-        tag, opening = element.tag, event == "start"
-        preformatted += (1 if opening else -1) if tag == "pre" else 0
-        if tag in _BLOCK_TAGS:
-            parts.append("\n\n")
-        elif opening and tag in ("br", "td", "th"):
-            parts.append("\n" if tag == "br" else " | ")
-        text = (element.text if opening else element.tail) or ""
-        # Flattened, 10<sup>3</sup> would read as 103.
-        if opening and any(_is_raised_number(above) for above in (element, element.getparent())):
-            text = text.translate(_RAISE)
-        parts.append(text if preformatted else re.sub(r"[ \t\r\n]+", " ", text))
-    return re.sub(r"\n\n(?: ?\n)*(?: (?=\S))?", "\n\n", re.sub(r"(?<! ) +\n", "\n", "".join(parts))).strip()
+def _is_wacz(data: bytes) -> bool:
+    return data.startswith(unpacking.ZIP_START) and bool(captures.warcs_in(unpacking.Package(io.BytesIO(data))))
 
 
-def _is_raised_number(element: Any) -> bool:
-    return element is not None and element.tag == "sup" and bool(re.fullmatch(r"[\d\s,+−-]+", element.text_content()))
+def _is_markup(data: bytes) -> bool:
+    opening = data[:_OPENING_BYTES].decode("utf-8-sig", "replace")
+    return web_page.is_page(opening) or jats.is_jats(opening)
+
+
+def _unknown_format() -> InputError:
+    return InputError("It is not text, HTML, PDF, Word, EPUB or a web archive. Save the source's text as a .txt file.")
+
+
+def _read_binary(data: bytes, name: str) -> Document | None:
+    if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.endswith(".pdf")):
+        return pdf.read(data)
+    if data.startswith(word.OLE_START):
+        raise word.ole_refusal(data)
+    if data.startswith(unpacking.ZIP_START):
+        package = unpacking.Package(io.BytesIO(data))
+        package.check_size()
+        if word.main_part(package):
+            return word.read(package)
+        if epub.CONTAINER in package.names:
+            return epub.read(package)
+        raise InputError("It is a ZIP file, but not Word, EPUB or WACZ. Unpack it, or save the source as PDF or text.")
+    return mhtml.read(data) if mhtml.is_mhtml(data) else None
+
+
+def _read_structured(text: str, name: str, url: str) -> Document | None:
+    """Nothing for plain text and Markdown, which are saved as they are."""
+    if jats.is_jats(text):
+        return jats.read(text, url)
+    if web_page.is_page(text):
+        return web_page.read(text)
+    if subtitles.is_subtitles(text):
+        return subtitles.read(text)
+    if replies.is_jina(text):
+        return replies.read_jina(text)
+    if (reply := replies.read_json(text, url)) is not None:
+        return reply
+    if name.endswith(_HTML_ENDINGS) or (not name.endswith(_TEXT_ENDINGS) and web_page.is_fragment(text)):
+        return web_page.read(text)
+    return None
+
+
+def _read_capture(capture: Capture) -> Document:
+    if capture.fault:
+        raise InputError(capture.fault)
+    if capture.redirect:
+        raise InputError(f"It only redirects to {visible(capture.redirect)}. Fetch that, for example with `curl -iL`.")
+    document = _read_body(capture)
+    if capture.is_error:
+        return document._replace(doubt=Doubt.PAYWALL if capture.status == _PAYMENT_REQUIRED else Doubt.ERROR_PAGE)
+    return document._replace(doubt=Doubt.TRUNCATED) if capture.is_truncated else document
+
+
+def _read_body(capture: Capture) -> Document:
+    kind = capture.content_type.partition(";")[0].strip().lower()
+    name = ".html" if "html" in kind else "." + re.sub(".*/", "", kind).replace("plain", "txt")
+    if (document := _read_binary(capture.body, name)) is not None:
+        return document
+    text = charsets.decode(capture.body, capture.content_type)
+    if "\0" in text:
+        raise _unknown_format()
+    document = _read_structured(clean(text), name, capture.url)
+    return Document(saved_text.defused(text)) if document is None else document

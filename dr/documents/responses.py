@@ -63,6 +63,8 @@ def read(data: bytes, url: str = "") -> Capture:
     capture = Capture(url, "", status, headers.get("content-type", ""), redirect)
     try:
         body, is_whole = _body(data[position:], headers)
+    except unpacking.TooLarge:
+        raise
     except InputError as error:
         return capture._replace(fault=str(error))
     if status == _PARTIAL_CONTENT and not headers.get("content-range", "").endswith(f"/{len(body)}"):
@@ -97,8 +99,8 @@ def _body(data: bytes, headers: dict[str, str]) -> tuple[bytes, bool]:
     if "chunked" in headers.get("transfer-encoding", "").lower():
         data, is_whole = _unchunked(data)
     elif re.fullmatch("[0-9]{1,18}", length):
-        # A copy whose line ends were changed to LF is shorter by a byte a line.
-        lost_returns = 0 if b"\r" in data else data.count(b"\n")
+        # A copy whose line ends were changed to LF is shorter by a byte a line, and may have lost the last.
+        lost_returns = 0 if b"\r" in data else data.count(b"\n") + 2
         is_whole = len(data) + lost_returns >= int(length)
     for coding in reversed(headers.get("content-encoding", "").lower().split(",")):
         if coding.strip() not in ("", "identity"):
@@ -152,7 +154,7 @@ def _inflated(data: bytes) -> tuple[bytes, bool]:
         except zlib.error:
             continue
         if len(body) > limits.UNPACKED_BYTES:
-            raise unpacking.too_large()
+            raise unpacking.TooLarge()
         return body, inflater.eof
     return data, True
 
@@ -167,7 +169,7 @@ def _from_brotli(data: bytes) -> tuple[bytes, bool]:
             pending = b""
             body += chunk
             if len(body) > limits.UNPACKED_BYTES:
-                raise unpacking.too_large()
+                raise unpacking.TooLarge()
     except brotli.error:
         return (bytes(body), False) if body else (data, True)
     return bytes(body), decompressor.is_finished()

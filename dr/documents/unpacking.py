@@ -1,6 +1,6 @@
 """Compressed data and ZIP files, read within a limit on their unpacked size."""
 
-import lzma
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,16 +13,17 @@ GZIP_START = b"\x1f\x8b\x08"
 ZIP_START = b"PK\x03\x04"
 CHUNK_BYTES = 256 * 1024
 # What `zipfile` raises on a damaged file.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 _GZIP_FRAMING = 16 + zlib.MAX_WBITS
 _ENCRYPTED_FLAG = 1
 
 
-def too_large() -> InputError:
-    return InputError(
-        f"It unpacks to more than the limit of {limits.UNPACKED_BYTES // limits.MB} MB. "
-        "Save the page or chapter that you need as a file of its own."
-    )
+class TooLarge(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"It unpacks to more than the limit of {limits.UNPACKED_BYTES // limits.MB} MB. "
+            "Save the page or chapter that you need as a file of its own."
+        )
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
@@ -81,8 +82,15 @@ def joined(chunks: Iterator[bytes], limit: int) -> tuple[bytes, bool]:
             return bytes(data), False
         data += chunk
         if len(data) > limit:
-            raise too_large()
+            raise TooLarge()
     return bytes(data), True
+
+
+def unpacked_file(data: bytes) -> bytes:
+    content, is_whole = joined(gunzipped(chunks_of(io.BytesIO(data))), limits.UNPACKED_BYTES)
+    if not is_whole:
+        raise InputError("It is a damaged or incomplete gzip file. Fetch it again.")
+    return content
 
 
 class Package:
@@ -112,7 +120,7 @@ class Package:
 
     def check_size(self) -> None:
         if sum(member.file_size for member in self._zip.infolist()) > limits.UNPACKED_BYTES:
-            raise too_large()
+            raise TooLarge()
 
     def read(self, name: str) -> bytes:
         with self.open(name) as member:

@@ -52,6 +52,6 @@ def test_files_without_text_say_so(data, cause):
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "trafilatura", None)
+    monkeypatch.setitem(sys.modules, "lxml.etree", None)
     with pytest.raises(dr.InputError, match=r'pip install "git-deep-research\[html\] @ '):
         from_file(b"<p>A page.</p>", "a.html")

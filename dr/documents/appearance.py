@@ -1,0 +1,179 @@
+"""Which text a page hides or raises, and where its printed pages start."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dr.base.resources import require
+from dr.documents import markup, style_sheets
+from dr.documents.markup import Element
+from dr.documents.style_sheets import Style
+from dr.documents.visible_text import Appearance
+from dr.syntax import saved_text
+
+# The text of the style sheet that a link names, where the file holds it.
+SheetFinder = Callable[[str], str | None]
+Colour = tuple[float, ...]
+
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+_TINY = re.compile(r"0*\.?0+[a-z%]*|(?:1|0?\.\d+)p[xt]|0?\.0\d*(?:r?em)?")
+_FAR_OFF = re.compile(r"-(?:(?:999|\d{4,})(?:px|pt)|\d{3,}(?:r?em|vw|vh))")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
+_NOTE_CLASSES = {"ltx_note_outer", "sidenote", "marginnote"}
+
+
+class _Inherited(NamedTuple):
+    is_removed: bool = False
+    is_invisible: bool = False
+    is_tiny: bool = False
+    colour: Colour | None = None
+    # None where a picture or a missing style sheet leaves it unknown.
+    background: Colour | None = None
+
+    @property
+    def is_hidden(self) -> bool:
+        is_unreadable = self.colour is not None and self.colour == self.background
+        return any((self.is_removed, self.is_invisible, self.is_tiny, is_unreadable))
+
+
+def of_page(root: Element, find_sheet: SheetFinder) -> Appearance:
+    """This also tidies the tree: notes leave their sentences, and a formula that is there twice is kept once."""
+    sheets = _sheets(root, find_sheet)
+    always_shown = _formulas_shown_otherwise(root) | _revealed_by_script(root)
+    appearance = Appearance()
+    states = {None: _Inherited(background=None if None in sheets else _WHITE)}
+    notes = []
+    for element, style in style_sheets.styles(root, [sheet for sheet in sheets if sheet]):
+        state = states[element.getparent()]
+        if element.get("bgcolor") or element.get("background"):
+            style.setdefault("background", element.get("bgcolor", "url()"))
+        if element.tag == "font" and element.get("color"):
+            style.setdefault("color", element.get("color"))
+        if style and element not in always_shown:
+            state = _styled(state, style, element)
+        states[element] = state
+        if state.is_hidden:
+            appearance.hidden.add(element)
+        if style.get("vertical-align") == "super":
+            appearance.raised.add(element)
+        if label := _page_started(element):
+            appearance.pages[element] = label
+        if _NOTE_CLASSES.intersection(markup.classes(element)):
+            notes.append(element)
+    for start, label in appearance.pages.items():
+        blank_page_number(start, label)
+    _set_notes_apart(notes)
+    return appearance
+
+
+def _sheets(root: Element, find_sheet: SheetFinder) -> list[str | None]:
+    sheets: list[str | None] = []
+    for element in root.iter("style", "link"):
+        is_inert = next(element.iterancestors("noscript", "template"), None) is not None
+        if is_inert or not style_sheets.is_for_screen(element.get("media", "")):
+            continue
+        if element.tag == "style":
+            sheets.append(element.text or "")
+        elif element.get("rel", "").lower().split() == ["stylesheet"]:
+            sheets.append(find_sheet(element.get("href", "")))
+    return sheets
+
+
+def _styled(state: _Inherited, style: Style, element: Element) -> _Inherited:
+    # A page that hides all of itself is waiting for its scripts or fonts.
+    is_whole_page = element.tag in ("html", "body")
+    if not is_whole_page and _removes(style):
+        state = state._replace(is_removed=True)
+    if not is_whole_page and style.get("visibility") in ("hidden", "collapse", "visible"):
+        state = state._replace(is_invisible=style["visibility"] != "visible")
+    if size := style.get("font-size"):
+        is_relative = bool(re.fullmatch(r"[\d.]+(?:em|%)|inherit", size))
+        state = state._replace(is_tiny=bool(_TINY.fullmatch(size)) or (is_relative and state.is_tiny))
+    return _coloured(state, style)
+
+
+def _coloured(state: _Inherited, style: Style) -> _Inherited:
+    for name in ("background", "background-color", "background-image"):
+        if style.get(name, "none") not in ("none", "transparent", "inherit"):
+            state = state._replace(background=_colour(style[name]))
+    # What is placed over other things may have any of them behind it.
+    if style.get("position") in ("absolute", "fixed"):
+        state = state._replace(background=None)
+    if "color" in style:
+        colour = _colour(style["color"])
+        is_clear = colour is not None and colour[3] == 0
+        state = state._replace(colour=state.background if is_clear else colour)
+    return state
+
+
+def _colour(value: str) -> Colour | None:
+    colour = require("tinycss2.color3", "html", "Reading HTML").parse_color(value)
+    return tuple(colour) if isinstance(colour, tuple) else None
+
+
+def _removes(style: Style) -> bool:
+    def has(pattern: re.Pattern[str], *names: str) -> bool:
+        return any(pattern.fullmatch(style.get(name, "")) for name in names)
+
+    if style.get("display") == "none" or style.get("content-visibility") == "hidden":
+        return True
+    if has(_FAR_OFF, "left", "top", "right", "margin-left", "text-indent") or has(_CLIPPED, "clip", "clip-path"):
+        return True
+    # Text that fades or slides in is read like any other.
+    if style.keys() & {"transition", "animation", "animation-name"}:
+        return False
+    if style.get("overflow") in ("hidden", "clip") and has(_TINY, "width", "height", "max-height"):
+        return True
+    return has(_TINY, "opacity") or style.get("transform") == "scale(0)"
+
+
+def _formulas_shown_otherwise(root: Element) -> set[Element]:
+    """KaTeX, MathJax and Wikipedia draw a formula with boxes or a picture, beside its MathML in a hidden wrapper."""
+    wrappers = set()
+    for math in list(root.iter("math")):
+        wrapper = math.getparent()
+        if wrapper is None or len(wrapper) > 1 or f"{wrapper.text or ''}{math.tail or ''}".strip():
+            continue
+        for twin in (wrapper.getprevious(), wrapper.getnext()):
+            if twin is not None and (twin.tag == "img" or twin.get("aria-hidden") == "true"):
+                markup.drop(twin)
+                wrappers.add(wrapper)
+    return wrappers
+
+
+def _revealed_by_script(root: Element) -> set[Element]:
+    """React sends the later parts of a page hidden, each with a script that puts it in place."""
+    scripts = " ".join(script.text or "" for script in root.iter("script"))
+    ids = set(re.findall(r'\$R[CS]\((?:"[^"]{1,20}",)?"(S:\w+)"', scripts))
+    return {element for element in root.iter("div") if element.get("id") in ids} if ids else set()
+
+
+def _page_started(element: Element) -> str:
+    roles = f"{element.get('role', '')} {element.get('type', '')} {element.get('epub:type', '')}"
+    if "pagebreak" not in roles:
+        return ""
+    names = (element.get("title"), element.get("aria-label"), markup.text_of(element), element.get("id"))
+    return next((label for name in names if (label := page_label(name or ""))), "")
+
+
+def page_label(name: str) -> str:
+    """ "12" for "Page 12", "[Pg 12]" or "page_12"; empty for what names no page."""
+    label = re.sub(r"(?i)^(?:page|pg|p)[\s._-]*", "", name.strip("[]{}. "))
+    return label if saved_text.is_page_label(label) else ""
+
+
+def blank_page_number(start: Element, label: str) -> None:
+    """A page's number is no part of the sentence in which it stands."""
+    if page_label(markup.text_of(start)) == label:
+        start.text = None
+        del start[:]
+
+
+def _set_notes_apart(notes: list[Element]) -> None:
+    for note in notes:
+        note.tag = "div"
+    # LaTeXML repeats the mark of a note that has no text.
+    repeats = [note for note in notes if "ltx_role_footnotemark" in markup.classes(note.getparent())]
+    markup.move_out_of_paragraphs(notes)
+    for note in repeats:
+        markup.drop(note)

@@ -1,0 +1,71 @@
+"""A page that a browser saved as one file, with its style sheets and frames."""
+
+import email
+import email.errors
+import re
+from email.message import Message
+from urllib.parse import urljoin
+
+from dr.base.errors import InputError
+from dr.documents import charsets, web_page
+from dr.documents.document import Document
+from dr.model.states import Doubt
+
+_HEADERS = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
+
+
+def is_mhtml(data: bytes) -> bool:
+    headers = _HEADERS.match(data[:20_000].lstrip(b"\xef\xbb\xbf\r\n"))
+    if headers is None:
+        return False
+    if re.search(rb"(?im)^content-type:\s*multipart/related", headers[0]):
+        return True
+    return all(
+        re.search(header, headers[0]) for header in (rb"(?im)^mime-version:", rb"(?im)^content-type:\s*text/html")
+    )
+
+
+def read(data: bytes) -> Document:
+    message = email.message_from_bytes(data.lstrip(b"\xef\xbb\xbf\r\n"))
+    pages = [part for part in message.walk() if part.get_content_type() in ("text/html", "application/xhtml+xml")]
+    if not pages:
+        raise InputError("This MHTML file is damaged or holds no page. Save the page again.")
+    main = next((part for part in pages if part["Content-ID"] == message.get_param("start", "")), pages[0])
+    sheets = {name: part for part in message.walk() if part.get_content_type() == "text/css" for name in _names(part)}
+
+    def read_page(page: Message) -> Document:
+        def find_sheet(address: str) -> str | None:
+            sheet = sheets.get(_absolute(page, address), sheets.get(address))
+            return None if sheet is None else _text(sheet)
+
+        return web_page.read(_text(page), find_sheet)
+
+    document = read_page(main)
+    framed = set(re.findall(r"""(?i)<i?frame\b[^<>]*?\ssrc=["']([^"']+)""", _text(main)))
+    frames = [read_page(page).text for page in pages if page is not main and framed.intersection(_names(page))]
+    if any(frames):
+        document = document._replace(text="\n\n".join([document.text, *frames]).strip(), doubt=Doubt.NONE)
+    is_cut = any(isinstance(defect, email.errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
+    if is_cut and main is list(message.walk())[-1] and "</html>" not in _text(main).lower():
+        return document._replace(doubt=Doubt.TRUNCATED)
+    return document
+
+
+def _location(part: Message) -> str:
+    return "".join(str(part.get("Content-Location", "")).split())
+
+
+def _names(part: Message) -> tuple[str, str]:
+    return _location(part), "cid:" + str(part.get("Content-ID", "")).strip("<> ")
+
+
+def _absolute(page: Message, address: str) -> str:
+    try:
+        return urljoin(_location(page), address)
+    except ValueError:
+        return address
+
+
+def _text(part: Message) -> str:
+    payload = part.get_payload(decode=True)
+    return charsets.decode(payload, str(part.get("Content-Type", ""))) if isinstance(payload, bytes) else ""

@@ -1,0 +1,157 @@
+"""What fetching services answer: JSON such as Firecrawl's, Tavily's or Exa's, and Jina's Markdown with its header."""
+
+import json
+import re
+from typing import Any
+
+from dr.base.errors import InputError
+from dr.documents import choosing, details, page_details, subtitles, web_page
+from dr.documents.document import Document
+from dr.model.states import Doubt
+from dr.syntax.saved_text import defused
+
+Reply = dict[str, Any]
+
+_HTML_KEYS = ("rawHtml", "raw_html", "html", "browserHtml", "cleaned_html")
+_PAGE_KEYS = ("markdown", "raw_markdown", "raw_content", "full_content", *_HTML_KEYS)
+# Other JSON has these too, so they count only beside an address or by themselves.
+_TEXT_KEYS = ("content", "text", "page_content", "result", "data")
+_ENVELOPE_KEYS = ("data", "results", "result", "content", "pages", "documents")
+_ADDRESS_KEYS = ("sourceURL", "url", "source_url")
+_JINA_HEADER = re.compile(
+    r"\s*(?:Title:(?P<title>[^\n]*)\n\s*)?URL Source:[^\n]*\n(?P<fields>(?:[^\n]*\n){0,20}?)Markdown Content:[ \t]*\n?"
+)
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_LONGEST_RECORDING = 999 * 3600
+
+
+def is_jina(text: str) -> bool:
+    return bool(_JINA_HEADER.match(text))
+
+
+def read_jina(text: str) -> Document:
+    header = _JINA_HEADER.match(text)
+    if header is None:
+        return Document(defused(text))
+    title = (header["title"] or "").strip()
+    # A time in HTTP's form is the server's Last-Modified, which is no date of publication.
+    published = re.findall(r"(?m)^Published Time: *(\d{4}.*)", header["fields"])
+    body = _titled(title, text[header.end() :].strip("\n"))
+    return Document(body, title, published=details.date(*published), doubt=_warned_of(header["fields"]))
+
+
+def _titled(title: str, body: str) -> str:
+    return defused(body if title in body[:2000] else f"{title}\n\n{body}")
+
+
+def _warned_of(warnings: str) -> Doubt:
+    if "requiring CAPTCHA" in warnings:
+        return Doubt.BOT_CHECK
+    return Doubt.ERROR_PAGE if re.search(r"returned error [45]\d\d", warnings) else Doubt.NONE
+
+
+def read_json(text: str, url: str) -> Document | None:
+    """Nothing if the text is not JSON."""
+    if not re.match(r'\s*[{\["]', text):
+        return None
+    try:
+        value = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    if cues := _cues(value):
+        return Document(subtitles.transcript(cues))
+    pages = _pages(value)
+    if len(pages) == 1:
+        return _page(pages[0])
+    addresses = [_address(page) for page in pages]
+    if pages and not any(addresses):
+        return Document("\n\n".join(_page(page).text for page in pages))
+    if matching := choosing.matching(addresses, url):
+        return _page(pages[addresses.index(matching[0])])
+    if any(page.keys() & set(_PAGE_KEYS) for page in pages):
+        raise choosing.ambiguous(addresses, url)
+    if isinstance(value, dict) and value.get("success") is False and _string(value, "error"):
+        raise InputError(f"It is the reply to a fetch that failed: {_string(value, 'error')[:200]!r}. Fetch it again.")
+    return Document(_with_strings_unescaped(text))
+
+
+def _with_strings_unescaped(text: str) -> str:
+    """Data stays as it is, to be quoted as such. Strings with escapes follow it, to be quoted as they read."""
+    escaped = (string for string in _JSON_STRING.findall(text) if "\\" in string)
+    strings = dict.fromkeys(json.loads(string, strict=False) for string in escaped)
+    return defused("\n\n".join([text.rstrip("\n"), *strings]))
+
+
+def _string(reply: Reply, *keys: str) -> str:
+    return next((reply[key] for key in keys if isinstance(reply.get(key), str) and reply[key].strip()), "")
+
+
+def _metadata(page: Reply) -> Reply:
+    metadata = page.get("metadata")
+    return page | metadata if isinstance(metadata, dict) else page
+
+
+def _address(page: Reply) -> str:
+    return _string(_metadata(page), *_ADDRESS_KEYS)
+
+
+def _pages(value: Any) -> list[Reply]:
+    if isinstance(value, list):
+        return [page for member in value for page in _pages(member)]
+    if not isinstance(value, dict):
+        return []
+    if isinstance(value.get("markdown"), dict):
+        value = value | value["markdown"]
+    if _string(value, *_PAGE_KEYS):
+        return [value]
+    is_bare = value.keys() <= {*_TEXT_KEYS, "type", "title", "metadata", "success", "status"}
+    if _string(value, *_TEXT_KEYS) and (is_bare or _address(value)):
+        return [value]
+    return _pages([value[key] for key in _ENVELOPE_KEYS if key in value])
+
+
+def _page(page: Reply) -> Document:
+    metadata = _metadata(page)
+    text = _string(page, *_PAGE_KEYS, *_TEXT_KEYS)
+    # HTML shows what Markdown made from it has lost: hidden text and powers.
+    if markup := _string(page, "rawHtml", "raw_html", "browserHtml"):
+        document = web_page.read(markup)
+    elif text == _string(page, *_HTML_KEYS) or web_page.is_page(text):
+        document = web_page.read(text)
+    elif is_jina(text):
+        document = read_jina(text)
+    else:
+        inner = read_json(text, "") if text.lstrip().startswith("{") else None
+        document = Document(defused(text)) if inner is None else inner
+    statuses = (metadata.get(key) for key in ("statusCode", "status_code", "httpStatus"))
+    if any(isinstance(status, int) and status >= 400 for status in statuses):
+        document = document._replace(doubt=Doubt.ERROR_PAGE)
+    elif warned := _warned_of(_string(metadata, "warning")):
+        document = document._replace(doubt=warned)
+    return document.completed_by(_about(metadata))
+
+
+def _about(metadata: Reply) -> Document:
+    """Firecrawl passes on the page's meta tags by name."""
+    listed = {name: value if isinstance(value, list) else [value] for name, value in metadata.items()}
+    tags = page_details.Tags((name, one) for name, all in listed.items() for one in all if isinstance(one, str))
+    dates = tags.all("publishedtime", "publisheddate", "published_date", "publish_date")
+    own = Document("", tags.one("ogtitle", "title"), published=details.date(*(d for d in dates if d[:4].isdigit())))
+    return page_details.declared(tags, own)
+
+
+def _cues(value: Any) -> list[subtitles.Cue]:
+    """A transcript as Whisper and youtube-transcript-api write it."""
+    segments = value.get("segments") if isinstance(value, dict) else value
+    if not isinstance(segments, list):
+        return []
+    cues = []
+    for segment in segments:
+        if not isinstance(segment, dict) or not isinstance(segment.get("text"), str):
+            return []
+        start = segment.get("start")
+        is_timed = "duration" in segment or isinstance(value, dict)
+        if not is_timed or not isinstance(start, int | float) or not 0 <= start < _LONGEST_RECORDING:
+            return []
+        cues.append(subtitles.Cue(int(start), segment["text"].split()))
+    return cues

@@ -1,0 +1,185 @@
+"""The text of a tree of HTML elements as a reader sees it. JATS and Word are turned into such trees too."""
+
+import re
+from dataclasses import dataclass, field
+
+from dr.documents import markup, maths
+from dr.documents.markup import Element
+from dr.syntax import saved_text
+
+_BLOCKS = frozenset(
+    "p div section article header footer main nav aside h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table tr blockquote pre "
+    "figure figcaption hr form details summary address caption title center dialog fieldset legend option textarea "
+    "hgroup menu body".split()
+)
+_UNSEEN = frozenset("script style template noscript svg meta del annotation rt rp rtc iframe noembed datalist".split())
+_CELLS = ("td", "th")
+# A cell with more text than this lays out a page, and keeps its paragraphs.
+_LONGEST_DATA_CELL = 400
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+@dataclass
+class Appearance:
+    """What styles and a format's own markup add to the tags."""
+
+    # Elements whose own text is not shown. Their children are listed by themselves.
+    hidden: set[Element] = field(default_factory=set)
+    raised: set[Element] = field(default_factory=set)
+    # The label of the page that starts at an element.
+    pages: dict[Element, str] = field(default_factory=dict)
+
+
+def render(root: Element, appearance: Appearance) -> str:
+    """All visible text is kept: guessing at the main content would lose captions and boxes that people quote."""
+    renderer = _Renderer(appearance)
+    walk = markup.etree().iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            renderer.close(element)
+        elif not renderer.open(element):
+            walk.skip_subtree()
+    return renderer.lines.text()
+
+
+class _Lines:
+    """Space and marks wait for the next words, so that none is doubled or left at an end."""
+
+    def __init__(self) -> None:
+        self.last_character = ""
+        self._parts: list[str] = []
+        self._gap = ""
+        self._page = ""
+        self._is_hidden = False
+
+    def gap(self, gap: str) -> None:
+        if gap == "\n" and "\n" in self._gap:
+            gap = "\n\n"
+        self._gap = max(self._gap, gap, key=("", " ", "\n", "\n\n").index)
+        self.last_character = ""
+
+    def start_page(self, label: str) -> None:
+        self._page = saved_text.page_mark(label)
+
+    def write(self, text: str, is_hidden: bool) -> None:
+        spaced = _SPACE.sub(" ", text)
+        if spaced.startswith(" "):
+            self.gap(" ")
+        self.write_exactly(spaced.strip(" "), is_hidden)
+        if spaced.endswith(" "):
+            self.gap(" ")
+
+    def write_exactly(self, words: str, is_hidden: bool) -> None:
+        if not words:
+            return
+        if self._is_hidden and not is_hidden:
+            self._parts.append(saved_text.SHOWN)
+        if self._parts:
+            self._parts.append(self._gap)
+        if is_hidden and not self._is_hidden:
+            self._parts.append(saved_text.HIDDEN)
+        # The bracket alone is enough to part, since a mark could be spread over several elements.
+        self._parts += [self._page, re.sub("⟦(?=d?r?\\Z)", "⟦ ", saved_text.defused(words)) if "⟦" in words else words]
+        self._gap = ""
+        self._page = ""
+        self._is_hidden = is_hidden
+        self.last_character = words[-1]
+
+    def text(self) -> str:
+        return "".join(self._parts) + (saved_text.SHOWN if self._is_hidden else "")
+
+
+class _Renderer:
+    def __init__(self, appearance: Appearance) -> None:
+        self.lines = _Lines()
+        self._appearance = appearance
+        self._preformatted = 0
+        self._data_cell: Element | None = None
+        self._superscript: Element | None = None
+        self._subscript: Element | None = None
+        self._rows_with_bars: set[Element] = set()
+
+    def open(self, element: Element) -> bool:
+        """Write what an element begins with. Returns whether its children are to be read."""
+        tag = element.tag
+        if element in self._appearance.pages:
+            self.lines.start_page(self._appearance.pages[element])
+        if tag in _UNSEEN:
+            return False
+        if tag == "math" or tag.endswith(":math"):
+            self._write(maths.from_mathml(element), element)
+            return False
+        if tag in _BLOCKS:
+            self._break("\n\n")
+        if tag == "br":
+            self._break("\n")
+        elif tag == "pre":
+            self._preformatted += 1
+        elif tag == "q":
+            self._write("“", element)
+        elif tag == "tr" and _has_several_cells(element):
+            self._rows_with_bars.add(element)
+        elif tag in _CELLS:
+            self._open_cell(element)
+        elif tag == "sup" or element in self._appearance.raised:
+            self._open_superscript(element)
+        elif tag == "sub" and self.lines.last_character.isdecimal():
+            self._subscript = element
+        self._write(element.text, element)
+        return True
+
+    def close(self, element: Element) -> None:
+        if element is self._data_cell:
+            self._data_cell = None
+        if element is self._superscript:
+            self._superscript = None
+        if element is self._subscript:
+            self._subscript = None
+        if element.tag in _BLOCKS:
+            self._break("\n\n")
+        if element.tag == "pre":
+            self._preformatted -= 1
+        elif element.tag == "q":
+            self._write("”", element)
+        self._write(element.tail, element.getparent())
+
+    def _break(self, gap: str) -> None:
+        self.lines.gap(gap if self._data_cell is None else " ")
+
+    def _open_cell(self, cell: Element) -> None:
+        if cell.getparent() not in self._rows_with_bars:
+            self._break(" ")
+            return
+        self._write(" | ", cell.getparent())
+        holds_table = next(cell.iter("table", "pre"), None) is not None
+        if not holds_table and len(markup.text_of(cell)) <= _LONGEST_DATA_CELL:
+            self._data_cell = cell
+
+    def _open_superscript(self, element: Element) -> None:
+        """Flattened, 10<sup>3</sup> would read as 103."""
+        if self._superscript is not None:
+            return
+        text = markup.text_of(element)
+        if maths.is_raisable(text):
+            self._superscript = element
+        elif self.lines.last_character.isdecimal() and re.match(r"[\d+−–-]|\.\d", text):
+            self._write("^", element)
+
+    def _write(self, text: str | None, owner: Element) -> None:
+        if not text:
+            return
+        if self._superscript is not None:
+            text = maths.raised(text)
+        elif self._subscript is not None:
+            text = maths.lowered(text)
+        is_hidden = owner in self._appearance.hidden
+        if self._preformatted:
+            self.lines.write_exactly(text, is_hidden)
+        else:
+            self.lines.write(text, is_hidden)
+
+
+def _has_several_cells(row: Element) -> bool:
+    """A row with one filled cell is a heading, an equation or a page's frame."""
+    filled = (cell for cell in row if cell.tag in _CELLS and any(text.strip() for text in cell.itertext()))
+    return next(filled, None) is not None and next(filled, None) is not None

@@ -1,0 +1,94 @@
+"""An HTML page."""
+
+import re
+from contextlib import suppress
+
+from dr.base.errors import InputError
+from dr.documents import appearance, markup, page_details, visible_text
+from dr.documents.appearance import SheetFinder
+from dr.documents.document import Document
+from dr.documents.markup import Element
+from dr.model.states import Doubt
+from dr.syntax.saved_text import SavedText
+
+_PAGE_TAGS = ("html", "head", "body")
+_FRAGMENT_TAGS = (
+    "meta",
+    "title",
+    "link",
+    "style",
+    "script",
+    "div",
+    "p",
+    "h1",
+    "h2",
+    "main",
+    "section",
+    "article",
+    "table",
+)
+_CHALLENGE = re.compile(
+    r"g-recaptcha|h-captcha|cf-turnstile|px-captcha|_cf_chl_opt|captcha-delivery\.com|_Incapsula_Resource\?[^\"']*incident"
+    r"|AwsWafIntegration|anubis_challenge"
+)
+_MOUNT_POINTS = ("root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root")
+_LONGEST_CHALLENGE = 400
+_LONGEST_SHELL = 200
+_SENTENCE_END = re.compile(r"\w[.!?](?:\s|\Z)(?<!\.\.)|[。！？]")
+
+
+def is_page(text: str) -> bool:
+    return markup.root_name(text) in _PAGE_TAGS or bool(re.match(r"(?i)\s*<!doctype\s+html", text))
+
+
+def is_fragment(text: str) -> bool:
+    """Markdown may begin and end with HTML too, but has text between the tags that begins a paragraph of its own."""
+    if markup.root_name(text) not in _FRAGMENT_TAGS or not re.search(r"</\w+>\s*\Z", text[-200:]):
+        return False
+    return not re.search(r"\n\n(?:#{1,6} |```|[-*] )|\]\(http", text)
+
+
+def parse_xhtml(text: str) -> Element:
+    """XHTML may close any tag with "/>", which HTML's parser would take for an opening. Much of it is not XML."""
+    with suppress(InputError):
+        return markup.parse_xml(text)
+    return markup.parse_html(text)
+
+
+def read(text: str, find_sheet: SheetFinder = lambda address: None) -> Document:
+    root = parse_xhtml(text) if text.lstrip().startswith("<?xml") else markup.parse_html(text)
+    about = page_details.read(root)
+    looks = appearance.of_page(root, find_sheet)
+    shown = visible_text.render(root, looks)
+    if len(_body_text(shown, root)) <= _LONGEST_SHELL and not _SENTENCE_END.search(_body_text(shown, root)):
+        # Some forums give all of their content, and most applications their excuse, to readers without scripts.
+        for fallback in root.iter("noscript"):
+            fallback.tag = "div"
+        shown = visible_text.render(root, looks)
+    return about._replace(text=shown, doubt=_doubt(text, root, _body_text(shown, root)))
+
+
+def _body_text(shown: str, root: Element) -> str:
+    return SavedText(shown).text.removeprefix(markup.text_of(root.find("head/title"))).strip()
+
+
+def _doubt(text: str, root: Element, body_text: str) -> Doubt:
+    """What the markup shows in any language, and the text alone may not."""
+    has_fields = bool(root.xpath("//textarea[not(contains(@name, 'captcha'))] | //input[@type='email']"))
+    if len(body_text) <= _LONGEST_CHALLENGE and not has_fields and _CHALLENGE.search(text):
+        return Doubt.BOT_CHECK
+    if len(body_text) <= _LONGEST_SHELL and _awaits_scripts(root, body_text):
+        return Doubt.SCRIPT_SHELL
+    # A page that closes its head would close its body.
+    if "</head>" in text and not re.search(r"(?i)</(?:body|html)", text) and not text.rstrip().endswith(">"):
+        return Doubt.TRUNCATED
+    return Doubt.NONE
+
+
+def _awaits_scripts(root: Element, body_text: str) -> bool:
+    if not any("json" not in script.get("type", "") for script in root.iter("script")):
+        return False
+    if not body_text:
+        return True
+    mounts = (element for element in root.iter() if element.get("id", element.tag) in _MOUNT_POINTS)
+    return not _SENTENCE_END.search(body_text) and any(not markup.text_of(mount) for mount in mounts)

@@ -1,0 +1,163 @@
+"""A Word document (.docx), with its tracked changes accepted and without its comments."""
+
+import posixpath
+import re
+
+from dr.base.errors import InputError
+from dr.documents import charsets, details, markup, maths, visible_text
+from dr.documents.document import Document
+from dr.documents.markup import Element, text_of
+from dr.documents.unpacking import Package
+
+OLE_START = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_AS_HTML = {"p": "p", "tbl": "table", "tr": "tr", "tc": "td", "br": "br", "cr": "br", "txbxContent": "aside"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+# A fallback repeats its choice, for older programs.
+_UNSEEN = ("del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr", "sectPr")
+_SYMBOL_FONT = dict(
+    zip(
+        "ABGDEZHQIKLMNXOPRSTUFCYWabgdezhqiklmnxoprstufcyw-£³´¸¹»®¥¢",
+        "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩαβγδεζηθικλμνξοπρστυφχψω−≤≥×÷≠≈→∞′",
+        strict=True,
+    )
+)
+_SAME_IN_SYMBOL_FONT = " 0123456789+=<>%()[].,/°±"
+_OFF = ("0", "false", "off")
+
+
+def ole_refusal(data: bytes) -> InputError:
+    """Both Word's old format and its encrypted one are OLE files."""
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        return InputError("This Office document is encrypted. Save a copy without the password.")
+    return InputError("This is an encrypted or old Office file (.doc, .xls, .ppt). Save it as .docx or PDF.")
+
+
+def main_part(package: Package) -> str:
+    """The name of the document's body, or nothing if the package is not Word's."""
+    return next((name for name in package.names if re.fullmatch(r"word/document\d*\.xml", name)), "")
+
+
+def read(package: Package) -> Document:
+    def part(name: str) -> Element:
+        if name not in package.names:
+            return markup.etree().Element("absent")
+        return markup.parse_xml(charsets.decode(package.read(name)))
+
+    body = part(main_part(package))
+    converter = _Converter(part("word/styles.xml"))
+    page = markup.etree().Element("body")
+    converter.convert(body, page)
+    for kind in ("footnote", "endnote"):
+        converter.add_notes(part(f"word/{kind}s.xml"), kind, page)
+    margins = (name for name in package.names if re.fullmatch(r"(?:header|footer)\d*\.xml", posixpath.basename(name)))
+    for margin in {text_of(tree): tree for tree in map(part, sorted(margins))}.values():
+        # A bare page number is no part of the text.
+        if any(re.search(r"[^\W\d]", text_of(words)) for words in margin.iter("t")):
+            converter.convert(margin, page)
+    markup.move_out_of_paragraphs(list(page.iter("aside")))
+    properties = part("docProps/core.xml")
+    stated_title = text_of(properties.find("title"))
+    authors = converter.styled("author")
+    # The dates of the file say when it was typed, not when it was published.
+    return Document(
+        visible_text.render(page, converter.appearance),
+        title=details.first("" if details.is_placeholder(stated_title) else stated_title, *converter.styled("title")),
+        authors=tuple(authors if authors else text_of(properties.find("creator")).split(";")),
+        doi=details.doi(text_of(properties.find("identifier"))),
+    )
+
+
+class _Converter:
+    def __init__(self, styles: Element) -> None:
+        self.appearance = visible_text.Appearance()
+        self._styles = {style.get("styleId"): style for style in styles.iter("style")}
+        self._paragraphs_by_style: dict[str, list[Element]] = {}
+        self._note_numbers: dict[str, dict[str, int]] = {"footnote": {}, "endnote": {}}
+
+    def styled(self, style_name: str) -> list[str]:
+        return [text_of(paragraph) for paragraph in self._paragraphs_by_style.get(style_name, [])]
+
+    def add_notes(self, notes: Element, kind: str, page: Element) -> None:
+        by_id = {note.get("id"): note for note in notes}
+        for note_id, number in list(self._note_numbers[kind].items()):
+            if note_id in by_id:
+                target = _add(page, "div")
+                self.convert(by_id[note_id], target)
+                if len(target):
+                    target[0].text = f"{maths.raised(str(number))} "
+
+    def convert(self, source: Element, target: Element) -> None:
+        for child in source:
+            tag = child.tag
+            if tag in _UNSEEN or (tag == "tr" and child.find("trPr/del") is not None):
+                continue
+            if tag == "t":
+                _add(target, "span").text = child.text
+            elif tag in _CHARACTERS:
+                _add(target, "span").text = _CHARACTERS[tag]
+            elif tag == "sym":
+                _add(target, "span").text = _symbol(child)
+            elif tag == "oMath":
+                _add(target, "span").text = maths.from_word(child)
+            elif tag in ("footnoteReference", "endnoteReference"):
+                numbers = self._note_numbers[tag.removesuffix("Reference")]
+                _add(target, "sup").text = str(numbers.setdefault(child.get("id"), len(numbers) + 1))
+            elif tag == "r":
+                self._convert_run(child, target)
+            elif tag == "p":
+                self._convert_paragraph(child, target)
+            else:
+                self.convert(child, _add(target, _AS_HTML[tag]) if tag in _AS_HTML else target)
+
+    def _convert_paragraph(self, paragraph: Element, target: Element) -> None:
+        converted = _add(target, "p")
+        self.convert(paragraph, converted)
+        for style in self._style_chain(paragraph.find("pPr/pStyle"))[:1]:
+            name = _value(style.find("name")).lower()
+            self._paragraphs_by_style.setdefault(name, []).append(converted)
+
+    def _convert_run(self, run: Element, target: Element) -> None:
+        styles = self._style_chain(run.find("rPr/rStyle"))
+        for paragraph in run.iterancestors("p"):
+            styles += self._style_chain(paragraph.find("pPr/pStyle"))
+            break
+
+        def setting(name: str) -> Element | None:
+            settings = (holder.find(f"rPr/{name}") for holder in (run, *styles))
+            return next((found for found in settings if found is not None), None)
+
+        tag = {"superscript": "sup", "subscript": "sub"}.get(_value(setting("vertAlign")), "span")
+        # Word splits runs at will, and an exponent must be seen whole.
+        continues = tag != "span" and len(target) and target[-1].tag == tag
+        converted = _add(target[-1], "span") if continues else _add(target, tag)
+        self.convert(run, converted)
+        vanish = setting("vanish")
+        if vanish is not None and _value(vanish) not in _OFF:
+            self.appearance.hidden.update(converted.iter())
+
+    def _style_chain(self, reference: Element | None) -> list[Element]:
+        """A style, and those that it is based on."""
+        chain: list[Element] = []
+        while (style := self._styles.get(_value(reference))) is not None and style not in chain:
+            chain.append(style)
+            reference = style.find("basedOn")
+        return chain
+
+
+def _add(parent: Element, tag: str) -> Element:
+    child = parent.makeelement(tag)
+    parent.append(child)
+    return child
+
+
+def _value(setting: Element | None) -> str:
+    return "" if setting is None else str(setting.get("val", ""))
+
+
+def _symbol(symbol: Element) -> str:
+    """A character that cannot be known is shown as unknown, since it may be a sign or a unit."""
+    code = symbol.get("char", "")
+    if symbol.get("font") != "Symbol" or not re.fullmatch("[0-9A-Fa-f]{2,4}", code):
+        return "\ufffd"
+    character = chr(int(code[-2:], 16))
+    return character if character in _SAME_IN_SYMBOL_FONT else _SYMBOL_FONT.get(character, "\ufffd")

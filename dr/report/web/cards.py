@@ -1,108 +1,139 @@
-"""Each item of evidence on the web page, and the controls that filter them."""
+"""Each item of evidence on the web page, and each statement as its citations open it."""
 
 import re
-from collections.abc import Callable
-from urllib.parse import quote
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from urllib.parse import quote, unquote
 
-from dr.base.text import decimal, is_unspaced, one_line, shorten
+from dr.base.text import decimal, is_unspaced, one_line
 from dr.model.evidence import Evidence
 from dr.model.item import AXES, band
-from dr.model.states import Stance
 from dr.quotes.passages import Piece, surroundings
 from dr.report.findings import excerpt
-from dr.report.model import Card, Report
-from dr.report.web.tags import Text, card_id, tag, text
-from dr.report.wording import Wording
+from dr.report.model import Card, ShownStatement
+from dr.report.web.filters import NO_STANCE
+from dr.report.web.inlines import InlineWriter
+from dr.report.web.languages import locale_of
+from dr.report.web.places import card_id, reference_id, statement_id
+from dr.report.web.tags import tag, text
 from dr.syntax import addresses
 
 _FRAGMENT_WORDS = 5
 _FRAGMENT_CHARACTERS = 12
 
 
-def passages(items: list[Evidence], source_text: Callable[[str], str | None]) -> dict[str, list[Piece]]:
+def passages(items: Iterable[Evidence], source_text: Callable[[str], str | None]) -> dict[str, list[Piece]]:
+    """Each verified quote in its surroundings. Taken source by source, so that each is read once."""
     verified = sorted((item for item in items if item.spans), key=lambda item: item.snapshot)
     return {item.id: surroundings(source, item.spans) for item in verified if (source := source_text(item.snapshot))}
 
 
 def passage_link(item: Evidence) -> str:
-    """The source's address, with a text fragment that scrolls a browser to the quote."""
+    """The source's web address, with a text fragment that scrolls a browser to the quote."""
     url = addresses.link(item.url)
-    if not url.startswith("http") or item.paraphrase:
+    if not addresses.is_web(url):
+        return ""
+    cuts = re.split(r"\[[^\]]*\]\w*|\.{3,}|…+|\n\s*\n", item.excerpt)
+    parts = [one_line(part).strip("\"'“”‘’.,。， ") for part in cuts if re.search(r"\w", part)]
+    if item.paraphrase or not parts:
         return url
-    parts = [
-        one_line(part).strip("\"'“”‘’.,。， ") for part in re.split(r"\[[^\]]*\]\w*|\.{3,}|…+|\n\s*\n", item.excerpt)
-    ]
-    if not (parts := [part for part in parts if re.search(r"\w", part)]):
-        return url
-    joiner, size = ("", _FRAGMENT_CHARACTERS) if any(map(is_unspaced, parts[0])) else (" ", _FRAGMENT_WORDS)
-    first, last = (part.split(joiner) if joiner else list(part) for part in (parts[0], parts[-1]))
-    ends = [first] if len(parts) == 1 and len(first) <= 2 * size else [first[:size], last[-size:]]
-    fragment = ",".join(quote(joiner.join(end), safe="").replace("-", "%2D") for end in ends)
+    fragment = ",".join(quote(end, safe="").replace("-", "%2D") for end in _ends(parts))
     url = url.partition(":~:")[0]
-    return f"{url}{'' if '#' in url else '#'}:~:text={fragment}"
+    if "#" not in url:
+        url += "#"
+    return f"{url}:~:text={fragment}"
 
 
-def card(card: Card, passage: list[Piece], inlines: Text, words: Wording) -> str:
-    item = card.item
-    labels = (tag("span", text(label), class_="chip") for label in card.labels)
-    reference = tag("a", f"[{card.note.number}]", href=f"#ref-{card.note.number}")
-    parts = [
-        tag("blockquote", inlines(excerpt(item, words))),
-        tag("p", f"{reference} {tag('cite', text(item.label))} " + " ".join(labels), class_="meta"),
-        tag("p", inlines([f"{words('card.note')} {item.note}"]), class_="meta") if item.note else "",
-        tag("details", tag("summary", text(words("page.details"))) + _details(item, passage, words)),
-    ]
-    stances = " ".join(sorted({file.stance for file in item.files if file.stance})) or "none"
-    facets = {"topic": item.subquestion_id, "stance": stances, "strength": band(item.rating), "quote": item.quote}
+def _ends(parts: list[str]) -> list[str]:
+    """The start and the end of a quote, or all of a short one."""
+    if any(map(is_unspaced, parts[0])):
+        first, last, joiner, size = list(parts[0]), list(parts[-1]), "", _FRAGMENT_CHARACTERS
+    else:
+        first, last, joiner, size = parts[0].split(), parts[-1].split(), " ", _FRAGMENT_WORDS
+    if len(parts) == 1 and len(first) <= 2 * size:
+        return parts
+    return [joiner.join(first[:size]), joiner.join(last[-size:])]
+
+
+def card_article(card: Card, passage: list[Piece], source: Evidence, inlines: InlineWriter) -> str:
+    """`source` has the details that the reference shows, which another of its items may have given."""
+    item, words = card.item, inlines.words
+    parts = [inlines.passage("blockquote", excerpt(item, words))]
+    if card.context:
+        label = tag("p", text(words("page.whole-sentences")), class_="label unsearched")
+        parts.append(tag("div", label + _marked(item.whole_sentences, inlines), class_="context"))
+    parts += (tag("p", inlines.write(caution), class_="caution") for caution in card.cautions)
+    parts.append(_origin(card, source, inlines))
+    chips = (tag("span", inlines.write([label]), class_="chip") for label in card.labels)
+    parts.append(tag("p", " ".join(chips), class_="meta unsearched"))
+    if item.note:
+        parts.append(tag("p", f"{text(words('card.note'))} {inlines.name(item.note)}", class_="meta"))
+    details = [tag("summary", text(words("page.details"))), *_details(item, passage, inlines)]
+    parts.append(tag("details", details, class_="unsearched"))
+    stances = sorted({file.stance for file in item.files if file.stance})
     return tag(
-        "article", parts, class_="card", id=card_id(item), **{f"data_{name}": value for name, value in facets.items()}
+        "article",
+        parts,
+        class_="card",
+        id=card_id(item),
+        data_source=str(card.note.number),
+        data_stance=" ".join(stances) if stances else NO_STANCE,
+        data_strength=band(item.rating),
+        data_quote=item.quote,
+        data_words=_unshown_words(item, source),
     )
 
 
-def _details(item: Evidence, passage: list[Piece], words: Wording) -> str:
-    scores = item.scores or {}
-    facts = {
-        **{
-            words(f"axis.{axis}"): decimal(scores[axis]) if axis in scores else "–" for axis in (AXES if scores else ())
-        },
-        words("page.fetched"): item.fetched_at[:10] or words("reference.undated"),
-    }
-    marked = (tag("mark", text(piece.text)) if piece.quoted else text(piece.text) for piece in passage)
-    url = passage_link(item)
-    link = tag("a", text(words("page.open-passage" if ":~:" in url else "page.open")), href=url, rel="noreferrer")
-    return "".join(
-        [
-            tag("p", text(words("page.passage")), class_="label") + tag("p", marked, class_="passage")
-            if passage
-            else "",
-            tag("dl", (tag("div", tag("dt", text(name)) + tag("dd", text(value))) for name, value in facts.items())),
-            tag("p", f"{link if url else text(item.url)} · {tag('code', text(item.path))}", class_="meta"),
-        ]
-    )
+def _origin(card: Card, source: Evidence, inlines: InlineWriter) -> str:
+    item, number = card.item, card.note.number
+    reference = tag("a", f"[{number}]", href="#" + reference_id(number), class_="unsearched")
+    fields = [tag("cite", inlines.name(item.label))]
+    if source.authors:
+        others = " et al." if len(source.authors) > 1 else ""
+        fields.append(inlines.name(source.authors[0]) + others)
+    if item.title and (host := addresses.host_of(item.url)):
+        fields.append(text(host))
+    return tag("p", f"{reference} {' · '.join(fields)}", class_="meta")
 
 
-def filters(report: Report) -> str:
-    """Hidden until the script shows it, as it does nothing without."""
-    words = report.words
-    choices = {
-        ("topic", "column.subquestion"): {
-            id: shorten(topic.subquestion.label, 60) for id, topic in report.assessment.topics.items()
-        },
-        ("stance", "page.stance"): {name: words(f"stance.{name}") for name in Stance.words()}
-        | {"none": words("page.no-stance")},
-        ("strength", "page.strength"): {
-            name: words(f"band.{name}") for name in ("strong", "useful", "weak", "unrated")
-        },
-        ("quote", "page.quote"): {name: words(f"quote.{name}") for name in ("verified", "unchecked")},
-    }
-    fields = [
-        tag("label", tag("span", text(words("page.search"))) + '<input type="search" name="search">', class_="wide")
+def _unshown_words(item: Evidence, source: Evidence) -> str:
+    """What a search should find the item by, besides what its card shows."""
+    words = [unquote(item.url), item.id, source.doi, *source.authors, *item.authors]
+    words += (file.claim for file in item.files)
+    if source.title != item.title:
+        words.append(source.title)
+    return " ".join(dict.fromkeys(word for word in words if word))
+
+
+def _marked(pieces: Sequence[tuple[str, bool]], inlines: InlineWriter, class_: str | None = None) -> str:
+    locale = locale_of("".join(piece for piece, _ in pieces), inlines.locale)
+    marked = (tag("mark", text(piece)) if is_quoted else text(piece) for piece, is_quoted in pieces)
+    return tag("p", marked, class_=class_, **locale.attributes(inlines.locale))
+
+
+def _details(item: Evidence, passage: list[Piece], inlines: InlineWriter) -> Iterator[str]:
+    words = inlines.words
+    if passage:
+        yield tag("p", text(words("page.passage")), class_="label")
+        yield _marked(passage, inlines, "passage")
+    facts = {}
+    if item.scores:
+        facts = {words(f"axis.{axis}"): decimal(item.scores[axis]) if axis in item.scores else "–" for axis in AXES}
+    facts[words("page.fetched")] = item.fetched_at[:10] or words("reference.undated")
+    yield tag("dl", (tag("div", tag("dt", text(name)) + tag("dd", text(value))) for name, value in facts.items()))
+    address = text(item.url)
+    if url := passage_link(item):
+        label = words("page.open-passage" if ":~:" in url else "page.open")
+        address = tag("a", text(label), href=url, rel="noreferrer")
+    yield tag("p", f"{address} · {tag('code', text(item.path))}", class_="meta")
+
+
+def statement_panel(statement: ShownStatement, inlines: InlineWriter) -> str:
+    standing = tag("span", text(statement.standing), class_="chip disputed" if statement.is_disputed else "chip")
+    parts = [
+        tag("p", text(inlines.words("page.statement")), class_="label"),
+        inlines.passage("p", [statement.text], class_="said"),
+        tag("p", standing, class_="meta"),
+        *(tag("p", inlines.write([line]), class_="meta") for line in statement.verdicts),
+        *(tag("p", inlines.write([line]), class_="caution") for line in statement.warnings),
     ]
-    for (name, label), options in choices.items():
-        listed = (
-            tag("option", text(shown), value=value) for value, shown in ({"": words("page.any")} | options).items()
-        )
-        fields.append(tag("label", tag("span", text(words(label))) + tag("select", listed, name=name)))
-    fields.append(tag("output", "", data_wording=words("page.showing")))
-    fields.append(tag("button", text(words("page.reset")), type="reset"))
-    return tag("form", fields, id="filters", role="search", aria_label=words("page.filter"), hidden="")
+    return tag("div", parts, class_="statement", id=statement_id(statement))

@@ -3,87 +3,115 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from dr.analysis.conflicts import ConflictKind
+from dr.analysis.coverage import Topic
 from dr.base.text import percent, shorten
 from dr.model.evidence import Evidence
+from dr.model.states import Stance, State
 from dr.prose.document import Note
 from dr.report.findings import tally
-from dr.report.model import Report
-from dr.report.web.tags import Text, tag, text
+from dr.report.model import Reference, Report
+from dr.report.web.filters import source_name
+from dr.report.web.inlines import InlineWriter
+from dr.report.web.places import reference_id, topic_id
+from dr.report.web.tags import meter, scrolling, tag, text
 from dr.report.wording import Wording
 
 _MOST_ROUNDS = 12
 _MOST_SOURCES = 30
-_MARKS = {
-    "supports": ("▲", "stance.supports"),
-    "disputes": ("▼", "page.disputes"),
-    "both": ("◆", "page.both"),
-    "informs": ("●", "page.informs"),
-    "missing": ("□", "page.missing"),
-}
+_MOST_SOURCES_ABREAST_IN_PRINT = 16
+_MOST_MISSING_SHOWN = 5
+
+
+class Leaning(State):
+    SUPPORTS = "supports"
+    DISPUTES = "disputes"
+    BOTH = "both"
+    INFORMS = "informs"
+    MISSING = "missing"
+
+
+_SHAPES = {Leaning.SUPPORTS: "▲", Leaning.DISPUTES: "▼", Leaning.BOTH: "◆", Leaning.INFORMS: "●", Leaning.MISSING: "□"}
 
 
 def coverage_by_round(coverage: Sequence[tuple[int, float]], words: Wording) -> str:
     if not coverage:
         return ""
     # Evenly spaced, and always ending on the last round.
-    shown = coverage[:: -((len(coverage) - 1) // _MOST_ROUNDS + 1)][::-1]
-    rows = (
-        tag("span", text(words("page.round", n=number)))
-        + tag("span", tag("span", "", style=f"width:{share * 100:.0f}%"), class_="meter")
-        + tag("b", percent(share))
-        for number, share in shown
-    )
-    summary = "; ".join(f"{words('page.round', n=number)}: {percent(share)}" for number, share in shown)
+    last = len(coverage) - 1
+    step = last // _MOST_ROUNDS + 1
+    shown = [(words("page.round", n=number), share) for number, share in coverage[last % step :: step]]
+    rows = (tag("span", text(name)) + meter(share) + tag("b", percent(share)) for name, share in shown)
+    summary = "; ".join(f"{name}: {percent(share)}" for name, share in shown)
     chart = tag("div", rows, class_="rounds", role="img", aria_label=summary)
-    return tag("figure", tag("figcaption", text(words("page.by-round"))) + chart)
+    return tag("figure", tag("figcaption", text(words("page.by-round"))) + chart, class_="unsearched")
 
 
-def source_grid(report: Report, inlines: Text) -> str:
-    words, assessment = report.words, report.assessment
-    cells: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
-    for item in assessment.counting:
-        cells[item.subquestion_id, item.source].append(item)
-    declared = [conflict for conflict in report.conflicts if conflict.kind != "possible"]
-    objecting = {item.id for conflict in declared if conflict.kind == "contradicts" for item in conflict.one}
-    disputed = {item.source for conflict in declared for item in (*conflict.one, *conflict.other)}
-    uses = Counter(source for _, source in cells)
-    ranked = sorted(report.references, key=lambda entry: (entry.source not in disputed, -uses[entry.source]))
-    columns = sorted(ranked[:_MOST_SOURCES], key=lambda entry: entry.number)
+class SourceGrid:
+    def __init__(self, report: Report, inlines: InlineWriter) -> None:
+        self._report, self._words, self._inlines = report, report.words, inlines
+        self._cells: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
+        for item in report.assessment.counting:
+            self._cells[item.subquestion_id, item.source].append(item)
+        self._objecting: set[str] = set()
+        disputed: set[str] = set()
+        for conflict in report.conflicts:
+            if conflict.kind != ConflictKind.POSSIBLE:
+                disputed.update(item.source for item in (*conflict.one, *conflict.other))
+            if conflict.kind == ConflictKind.CONTRADICTS:
+                self._objecting.update(item.id for item in conflict.one)
+        uses = Counter(source for _, source in self._cells)
+        ranked = sorted(report.references, key=lambda entry: (entry.source not in disputed, -uses[entry.source]))
+        self._columns = sorted(ranked[:_MOST_SOURCES], key=lambda entry: entry.number)
 
-    def cell(items: list[Evidence], number: int) -> str:
-        if not items:
-            return "<td></td>"
-        kind = _leaning(items, objecting)
-        mark, label = _MARKS[kind]
-        link = inlines.citation(Note(number, tuple(items)), mark, f"{words('page.source', n=number)}: {words(label)}")
-        return tag("td", link, class_=kind)
+    def figure(self) -> str:
+        words = self._words
+        head = [tag("th", text(words(f"column.{name}")), scope="col") for name in ("subquestion", "sources")]
+        for entry in self._columns:
+            link = tag("a", str(entry.number), href="#" + reference_id(entry.number), title=source_name(entry))
+            head.append(tag("th", link, scope="col"))
+        rows = map(self._row, self._report.assessment.topics.values())
+        classes = "grid dense" if len(self._columns) > _MOST_SOURCES_ABREAST_IN_PRINT else "grid"
+        table = tag("table", tag("thead", tag("tr", head)) + tag("tbody", rows), class_=classes)
+        parts = [tag("figcaption", text(words("page.grid"))), scrolling(table), self._legend()]
+        return tag("figure", parts, class_="unsearched")
 
-    head = [
-        tag("th", text(words("column.subquestion")), scope="col"),
-        tag("th", text(words("column.sources")), scope="col"),
-    ]
-    head += (tag("th", tag("a", str(entry.number), href=f"#ref-{entry.number}"), scope="col") for entry in columns)
-    rows = []
-    for topic in assessment.topics.values():
-        missing = tag("span", " " + "□" * min(topic.target - topic.have, 5), class_="missing", aria_hidden="true")
-        row = [
-            tag("th", tag("a", text(shorten(topic.subquestion.label, 70)), href=f"#q-{topic.id}"), scope="row"),
-            tag("td", text(tally(topic, words)) + missing * topic.is_short, class_="tally"),
-            *(cell(cells.get((topic.id, entry.source), []), entry.number) for entry in columns),
+    def _row(self, topic: Topic) -> str:
+        label = self._inlines.name(shorten(topic.subquestion.label, 70))
+        count = text(tally(topic, self._words))
+        if topic.is_short:
+            boxes = _SHAPES[Leaning.MISSING] * min(topic.target - topic.have, _MOST_MISSING_SHOWN)
+            count += tag("span", " " + boxes, class_=Leaning.MISSING, aria_hidden="true")
+        cells = [
+            tag("th", tag("a", label, href="#" + topic_id(topic.id)), scope="row"),
+            tag("td", count, class_="tally"),
+            *(self._cell(topic, entry) for entry in self._columns),
         ]
-        rows.append(tag("tr", row))
-    table = tag("table", tag("thead", tag("tr", head)) + tag("tbody", rows), class_="grid")
-    legend = [
-        tag("span", tag("b", mark, class_=kind) + " " + text(words(label))) for kind, (mark, label) in _MARKS.items()
-    ]
-    if len(columns) < len(ranked):
-        legend.append(text(words("page.grid-cut", shown=len(columns), sources=words.count("source", len(ranked)))))
-    parts = [tag("figcaption", text(words("page.grid"))), tag("div", table, class_="scroll", tabindex="0")]
-    return tag("figure", [*parts, tag("p", " ".join(legend), class_="legend")])
+        return tag("tr", cells)
 
+    def _cell(self, topic: Topic, reference: Reference) -> str:
+        items = self._cells.get((topic.id, reference.source))
+        if not items:
+            return tag("td", "")
+        leaning = self._leaning(items)
+        label = f"{self._words('page.source', n=reference.number)}: {self._words('page.' + leaning)}"
+        link = self._inlines.citation(Note(reference.number, tuple(items)), _SHAPES[leaning], label)
+        return tag("td", link, class_=leaning)
 
-def _leaning(items: list[Evidence], objecting: set[str]) -> str:
-    stances = {file.stance for item in items for file in item.files}
-    if "supports" in stances:
-        return "both" if "refutes" in stances else "supports"
-    return "disputes" if "refutes" in stances or any(item.id in objecting for item in items) else "informs"
+    def _leaning(self, items: list[Evidence]) -> Leaning:
+        stances = {file.stance for item in items for file in item.files}
+        if Stance.SUPPORTS in stances:
+            return Leaning.BOTH if Stance.REFUTES in stances else Leaning.SUPPORTS
+        if Stance.REFUTES in stances or any(item.id in self._objecting for item in items):
+            return Leaning.DISPUTES
+        return Leaning.INFORMS
+
+    def _legend(self) -> str:
+        words, total = self._words, len(self._report.references)
+        entries = [
+            tag("span", f"{tag('b', shape, class_=leaning)} {text(words('page.' + leaning))}")
+            for leaning, shape in _SHAPES.items()
+        ]
+        if len(self._columns) < total:
+            entries.append(text(words("page.grid-cut", shown=len(self._columns), sources=words.count("source", total))))
+        return tag("p", " ".join(entries), class_="legend")

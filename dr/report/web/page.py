@@ -2,132 +2,150 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from dr.analysis.coverage import Topic
 from dr.base.resources import template
-from dr.prose.document import Block, Bullets, CodeBlock, Composite, Heading, Inlines, Paragraph, Quotation, Table
-from dr.report.findings import state, tally
-from dr.report.model import Finding, FindingsTable, Report, Rounds, Section, Sides
-from dr.report.web import cards as web_cards
-from dr.report.web import figures
-from dr.report.web.tags import Text, tag, text
+from dr.report.findings import state
+from dr.report.model import Card, Reference, Report, Section, SectionKey
+from dr.report.web import cards
+from dr.report.web.blocks import CARDS, BlockWriter
+from dr.report.web.filters import filter_form
+from dr.report.web.inlines import InlineWriter
+from dr.report.web.places import REFERENCES, Places, card_id, reference_id, topic_id
+from dr.report.web.tags import meter, tag, text
 
-# Escaped text never holds this character.
-_CARDS = "\0"
+_STYLES = ("text", "parts", "screen", "print")
+_SCRIPTS = ("matching", "filters", "citations", "navigation")
+_BEFORE_CONTENTS = (SectionKey.SUMMARY, SectionKey.RECOMMENDATION, SectionKey.COMPARISON)
+# A browser lays out a long page a batch of cards or references at a time, as each comes near.
+_LONG_PAGE_CARDS = 300
+_BATCH = 40
 
 
-def render(report: Report, source_text: Callable[[str], str | None]) -> bytes:
-    page = _Page(report, source_text)
-    # The cards are most of a large page, so they are put in last, once, and not copied into each enclosing tag.
-    between = page.render().encode().split(_CARDS.encode())
-    return b"".join(part for before, cards in zip(between, [*page.cards, []], strict=True) for part in (before, *cards))
+def render(report: Report, source_text: Callable[[str], str | None], index: str = "") -> bytes:
+    """`index` is the address of a page that lists this report among others."""
+    return b"".join(part.encode() for part in _Page(report, source_text, index).parts())
 
 
 class _Page:
-    def __init__(self, report: Report, source_text: Callable[[str], str | None]) -> None:
-        self._report, self._words = report, report.words
-        self._text = Text(report)
-        self.cards: list[list[bytes]] = []
-        self._passages = web_cards.passages(report.assessment.counting, source_text)
+    def __init__(self, report: Report, source_text: Callable[[str], str | None], index: str) -> None:
+        self._report, self._words, self._index = report, report.words, index
+        places = Places(report)
+        self._inlines = InlineWriter(report, places)
+        self._blocks = BlockWriter(report, places, self._inlines)
+        self._passages = cards.passages((card.item for card in places.cards), source_text)
+        self._is_long = len(places.cards) > _LONG_PAGE_CARDS
+        self._sources = {entry.number: entry.details for entry in report.references}
+        self._cards_of_source: dict[int, list[Card]] = defaultdict(list)
+        for card in places.cards:
+            self._cards_of_source[card.note.number].append(card)
 
-    def render(self) -> str:
-        report, words, script = self._report, self._words, template("html/report.js")
-        summary, *rest = map(self._section, report.sections)
-        references = (tag("li", self._text(entry.content), id=f"ref-{entry.number}") for entry in report.references)
-        heading = tag("h2", text(words("heading.references")))
+    def parts(self) -> Iterator[str]:
+        """The cards are most of a large page, so they are put in last, and not copied into each enclosing tag."""
+        first, *rest = self._frame().split(CARDS)
+        yield first
+        for finding, after in zip(self._blocks.findings, rest, strict=True):
+            written = map(self._card, finding.cards)
+            if self._is_long:
+                written = map(_as_batch, _batches(written))
+            yield from written
+            yield after
+
+    def _frame(self) -> str:
+        report, inlines = self._report, self._inlines
+        opening = [self._section(section) for section in report.sections if section.key in _BEFORE_CONTENTS]
+        rest = [self._section(section) for section in report.sections if section.key not in _BEFORE_CONTENTS]
+        nothing_found = tag("p", text(self._words("page.nothing")), id="nothing-found", hidden="")
+        unlisted = [cards.statement_panel(statement, inlines) for statement in inlines.statements.values()]
+        unlisted += map(self._card, report.cited_cards)
+        script = '"use strict";\n' + "\n".join(template(f"html/script/{name}.js") for name in _SCRIPTS)
         return template("html/report.html").format(
-            language="zh-Hans" if words.language == "zh" else words.language,
+            language=inlines.locale.language,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             title=text(report.title),
-            style=template("html/report.css"),
-            meter=_meter(report.assessment.coverage),
-            status=text(report.status_line),
-            summary=summary,
-            contents=self._contents(),
-            sections="\n".join([*rest, tag("section", heading + tag("ol", references), id="references")]),
-            close=text(words("page.close")),
+            style="\n".join(template(f"html/style/{name}.css") for name in _STYLES),
+            kind="brief" if report.is_brief else "full",
+            filters=filter_form(report),
+            header=self._header(),
+            sections="\n".join([*opening, self._contents(), *rest, self._references(), nothing_found]),
+            close=text(self._words("page.close")),
+            unlisted="\n".join(unlisted),
             script=script,
         )
 
+    def _header(self) -> str:
+        report, parts = self._report, []
+        if self._index:
+            parts.append(tag("p", tag("a", "← " + text(self._words("page.home")), href=self._index), class_="home"))
+        parts.append(self._inlines.passage("h1", [report.title]))
+        if report.byline:
+            parts.append(tag("p", " · ".join(map(self._inlines.name, report.byline)), class_="byline"))
+        parts.append(tag("p", meter(report.assessment.coverage) + text(report.status_line), class_="standing"))
+        return tag("header", "\n".join(parts))
+
     def _section(self, section: Section) -> str:
-        return tag("section", tag("h2", text(section.heading)) + self._blocks(section.blocks), id=section.key)
+        return tag("section", tag("h2", text(section.heading)) + self._blocks.write(section.blocks), id=section.key)
+
+    def _card(self, card: Card) -> str:
+        passage = self._passages.pop(card.item.id, [])
+        return cards.card_article(card, passage, self._sources[card.note.number], self._inlines) + "\n"
 
     def _contents(self) -> str:
         entries = []
         for section in self._report.sections:
-            topics = self._report.assessment.topics.values() if section.key == "findings" else ()
-            inner = tag("ol", map(self._contents_entry, topics), class_="topics") if topics else ""
-            entries.append(tag("li", tag("a", text(section.heading), href=f"#{section.key}") + inner))
-        entries.append(tag("li", tag("a", text(self._words("heading.references")), href="#references")))
-        heading = tag("h2", text(self._words("page.contents")), id="contents")
-        return tag("nav", heading + tag("ul", entries), aria_labelledby="contents")
+            entry = tag("a", text(section.heading), href=f"#{section.key}")
+            if section.key == SectionKey.FINDINGS and self._blocks.findings:
+                topics = (self._contents_entry(finding.topic) for finding in self._blocks.findings)
+                entry += tag("ol", topics, class_="topics")
+            entries.append(tag("li", entry))
+        entries.append(tag("li", tag("a", text(self._words("heading.references")), href="#" + REFERENCES)))
+        heading = tag("h2", text(self._words("page.contents")), id="contents-title")
+        return tag("nav", heading + tag("ul", entries), id="contents", aria_labelledby="contents-title")
 
     def _contents_entry(self, topic: Topic) -> str:
-        label = f"{tally(topic, self._words)} · {state(topic, self._report.contested, self._words)}"
-        return tag("li", tag("a", text(topic.subquestion.label), href=f"#q-{topic.id}") + self._standing(topic, label))
+        entry = self._inlines.passage("a", [topic.subquestion.label], href="#" + topic_id(topic.id))
+        contested = self._report.contested
+        if topic.is_short or topic.id in contested:
+            entry += self._blocks.standing(topic, state(topic, contested, self._words))
+        return tag("li", entry)
 
-    def _standing(self, topic: Topic, label: str) -> str:
-        flags = " short" * topic.is_short + " contested" * (topic.id in self._report.contested)
-        return tag("p", _meter(topic.coverage) + text(label), class_="standing" + flags)
+    def _references(self) -> str:
+        entries = [self._reference(entry) for entry in self._report.references]
+        listing = tag("ol", entries)
+        if self._is_long:
+            listing = "".join(_as_batch(tag("ol", batch)) for batch in _batches(entries))
+        return tag("section", tag("h2", text(self._words("heading.references"))) + listing, id=REFERENCES)
 
-    def _blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n".join(map(self._block, blocks))
+    def _reference(self, reference: Reference) -> str:
+        entry, number = self._inlines.write(reference.content), str(reference.number)
+        if not self._report.is_brief:
+            entry += self._evidence_links(reference.number)
+        return tag("li", entry, id=reference_id(reference.number), value=number, data_source=number) + "\n"
 
-    def _block(self, block: Block) -> str:
-        match block:
-            case Paragraph():
-                return tag("p", self._text(block.content))
-            case Heading():
-                return tag(f"h{block.level}", self._text(block.content))
-            case Quotation():
-                return tag("blockquote", self._blocks(block.blocks))
-            case Bullets():
-                items = [tag("li", self._blocks(item)) for item in block.items]
-                return tag("ul", items) if block.start is None else tag("ol", items, start=str(block.start))
-            case Table():
-                head = tag("tr", (tag("th", self._text(cell), scope="col") for cell in block.head))
-                rows = (tag("tr", (tag("td", self._text(cell)) for cell in row)) for row in block.rows)
-                return tag("div", tag("table", tag("thead", head) + tag("tbody", rows)), class_="scroll", tabindex="0")
-            case CodeBlock():
-                return tag("pre", tag("code", text(block.text)), tabindex="0")
-            case Composite():
-                return self._composite(block)
-        return "<hr>"
-
-    def _composite(self, block: Composite) -> str:
-        match block:
-            case Rounds():
-                return figures.coverage_by_round(block.coverage, self._words) + self._blocks(block.plain)
-            case FindingsTable():
-                return figures.source_grid(self._report, self._text) + web_cards.filters(self._report)
-            case Finding():
-                return self._finding(block)
-            case Sides():
-                columns = (
-                    tag("div", [tag("h4", text(heading)), *(self._side(*entry) for entry in column)])
-                    for heading, column in zip(block.headings, block.columns, strict=True)
+    def _evidence_links(self, number: int) -> str:
+        """With script, the first link shows only this source's items."""
+        targets = ["#" + card_id(card.item) for card in self._cards_of_source[number]]
+        if not targets:
+            return ""
+        label = self._words("page.its-evidence", items=self._words.count("item", len(targets)))
+        links = [tag("a", text(label), href=targets[0], data_source=str(number))]
+        if len(targets) > 1:
+            links.append("·")
+            for place, target in enumerate(targets, start=1):
+                links.append(
+                    tag("a", str(place), href=target, aria_label=self._words("page.item", n=place, source=number))
                 )
-                return tag("div", columns, class_="sides")
-        return self._blocks(block.plain)
-
-    def _side(self, said: Inlines, origin: str) -> str:
-        return tag("p", self._text(said) + tag("cite", text(origin), class_="meta"))
-
-    def _finding(self, finding: Finding) -> str:
-        topic = finding.topic
-        passages, inlines = self._passages, self._text
-        cards = (web_cards.card(card, passages.pop(card.item.id, []), inlines, self._words) for card in finding.cards)
-        self.cards.append([f"{card}\n".encode() for card in cards])
-        parts = [
-            tag("h3", text(topic.subquestion.label)),
-            self._standing(topic, finding.standing),
-            tag("div", self._blocks(finding.prose), class_="prose"),
-            tag("h4", text(self._words("heading.evidence")), class_="label") if finding.cards else "",
-            _CARDS,
-        ]
-        return tag("section", "\n".join(parts), id=f"q-{topic.id}", class_="finding", data_topic=topic.id)
+        return tag("p", " ".join(links), class_="meta unsearched")
 
 
-def _meter(share: float) -> str:
-    return tag("span", tag("span", "", style=f"width:{share * 100:.0f}%"), class_="meter", aria_hidden="true")
+def _batches(parts: Iterable[str]) -> Iterator[str]:
+    remaining = iter(parts)
+    while batch := "".join(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _as_batch(content: str) -> str:
+    return tag("div", content, class_="batch")

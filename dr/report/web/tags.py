@@ -1,53 +1,39 @@
 """Text and tags for the web page. This is the one place that escapes text for it."""
 
 from collections.abc import Iterable
+from functools import cache
 from html import escape
 
-from dr.base.text import visible
-from dr.model.evidence import Evidence
-from dr.prose.document import Break, Code, Inline, Inlines, Link, Note, Styled
-from dr.report.model import Report
-from dr.syntax.values import folder_name
+from dr.report.direction import printable
 
 
 def text(content: str) -> str:
-    return escape(visible(content))
+    return escape(printable(content))
 
 
-def tag(name: str, inner: str | Iterable[str], /, **attributes: str) -> str:
-    """`inner` is HTML; attribute values are text."""
-    written = "".join(f' {key.rstrip("_").replace("_", "-")}="{text(value)}"' for key, value in attributes.items())
-    return f"<{name}{written}>{inner if isinstance(inner, str) else ''.join(inner)}</{name}>"
+def tag(name: str, inner: str | Iterable[str], /, **attributes: str | None) -> str:
+    """`inner` is HTML. Attribute values are text, and None leaves the attribute out."""
+    if not isinstance(inner, str):
+        inner = "".join(inner)
+    return f"{start_tag(name, **attributes)}{inner}</{name}>"
 
 
-def card_id(item: Evidence) -> str:
-    return "e-" + folder_name(item.id)
+def start_tag(name: str, /, **attributes: str | None) -> str:
+    written = "<" + name
+    for key, value in attributes.items():
+        if value is not None:
+            written += f' {_attribute_name(key)}="{text(value)}"'
+    return written + ">"
 
 
-class Text:
-    def __init__(self, report: Report) -> None:
-        self._words = report.words
+@cache
+def _attribute_name(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
 
-    def __call__(self, content: Inlines) -> str:
-        return "".join(map(self._inline, content))
 
-    def _inline(self, inline: Inline) -> str:
-        match inline:
-            case str():
-                return text(inline).replace("\n", "<br>")
-            case Note():
-                return tag(
-                    "sup", self.citation(inline, f"[{inline.number}]", self._words("page.source", n=inline.number))
-                )
-            case Link():
-                return tag("a", self(inline.content), href=inline.url, rel="noreferrer")
-            case Styled():
-                return tag(inline.style, self(inline.content))
-            case Code():
-                return tag("code", text(inline.text))
-        return "<br>" if isinstance(inline, Break) and inline.hard else "\n"
+def meter(share: float) -> str:
+    return tag("span", tag("span", "", style=f"width:{share * 100:.0f}%"), class_="meter", aria_hidden="true")
 
-    def citation(self, note: Note, shown: str, label: str) -> str:
-        """Without script it jumps to the evidence; with it, it opens the evidence in place."""
-        ids = [card_id(item) for item in note.items[:50]]
-        return tag("a", text(shown), class_="cite", href=f"#{ids[0]}", data_cards=" ".join(ids), aria_label=label)
+
+def scrolling(table: str) -> str:
+    return tag("div", table, class_="scroll", tabindex="0")

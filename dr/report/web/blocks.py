@@ -1,0 +1,148 @@
+"""Paragraphs, lists, tables and the report's own kinds of block, on the web page."""
+
+from collections.abc import Iterator, Sequence
+
+from dr.analysis.coverage import Topic
+from dr.prose.document import (
+    Block,
+    Bullets,
+    CodeBlock,
+    Composite,
+    Heading,
+    Inlines,
+    Paragraph,
+    Quotation,
+    Table,
+    plain_text,
+)
+from dr.report.model import Aside, Finding, FindingsTable, Report, Rounds, Sides, Verdicts
+from dr.report.web import figures
+from dr.report.web.inlines import InlineWriter, own_words
+from dr.report.web.languages import Locale, locale_of
+from dr.report.web.places import Places, topic_id
+from dr.report.web.tags import meter, scrolling, tag, text
+
+# Stands where a finding's cards go. Escaped text never holds this character.
+CARDS = "\0"
+
+
+class BlockWriter:
+    def __init__(self, report: Report, places: Places, inlines: InlineWriter) -> None:
+        self._report, self._words = report, report.words
+        self._places, self._inlines = places, inlines
+        # In the order of their `CARDS`.
+        self.findings: list[Finding] = []
+
+    def write(self, blocks: Sequence[Block], outer: Locale | None = None) -> str:
+        return "\n".join(self._block(block, outer or self._inlines.locale) for block in blocks)
+
+    def standing(self, topic: Topic, label: str) -> str:
+        classes = ["standing"]
+        if topic.is_short:
+            classes.append("short")
+        if topic.id in self._report.contested:
+            classes.append("contested")
+        # A full bar would tell nothing that the words do not.
+        bar = meter(topic.coverage) if topic.is_short else ""
+        return tag("p", bar + text(label), class_=" ".join(classes))
+
+    def _block(self, block: Block, outer: Locale) -> str:
+        match block:
+            case Paragraph():
+                return self._inlines.passage("p", block.content, outer)
+            case Heading():
+                return self._inlines.passage(f"h{block.level}", block.content, outer, id=self._places.heading_id(block))
+            case Quotation():
+                locale = _locale_of_blocks(block.blocks, outer)
+                return tag("blockquote", self.write(block.blocks, locale), **locale.attributes(outer))
+            case Bullets():
+                return self._list(block, outer)
+            case Table():
+                return self._table(block, outer)
+            case CodeBlock():
+                return tag("pre", tag("code", text(block.text)), tabindex="0", dir="ltr")
+            case Composite():
+                return self._composite(block)
+        return "<hr>"
+
+    def _list(self, bullets: Bullets, outer: Locale) -> str:
+        locale = _locale_of_blocks([block for item in bullets.items for block in item], outer)
+        items = []
+        for index, item in enumerate(bullets.items):
+            # An item keeps its number when a search hides those before it.
+            number = None if bullets.start is None else str(bullets.start + index)
+            items.append(tag("li", self.write(item, locale), value=number))
+        return tag("ul" if bullets.start is None else "ol", items, **locale.attributes(outer))
+
+    def _table(self, table: Table, outer: Locale) -> str:
+        locale = locale_of(" ".join(own_words(cell) for row in (table.head, *table.rows) for cell in row), outer)
+        cell = self._inlines.passage
+        head = [cell("th", name, locale, scope="col") if name else tag("td", "") for name in table.head]
+        rows = (tag("tr", (cell("td", content, locale) for content in row)) for row in table.rows)
+        return scrolling(tag("table", tag("thead", tag("tr", head)) + tag("tbody", rows), **locale.attributes(outer)))
+
+    def _composite(self, block: Composite) -> str:
+        match block:
+            case Rounds():
+                return figures.coverage_by_round(block.coverage, self._words) + self.write(block.plain)
+            case FindingsTable():
+                return "\n".join(self._overview(block))
+            case Finding():
+                return self._finding(block)
+            case Sides():
+                return tag("div", map(self._side, block.headings, block.columns), class_="sides")
+            case Verdicts():
+                return tag("div", self.write(block.plain), class_="verdicts")
+            case Aside():
+                return tag("div", map(self._aside_part, block.plain), class_="aside")
+        return self.write(block.plain)
+
+    def _overview(self, overview: FindingsTable) -> Iterator[str]:
+        for block in overview.plain:
+            if isinstance(block, Table):
+                head = tag("tr", (tag("th", self._inlines.write(name), scope="col") for name in block.head))
+                topics = self._report.assessment.topics.values()
+                rows = (self._answer(topic, block.head, row) for topic, row in zip(topics, block.rows, strict=True))
+                yield scrolling(tag("table", tag("thead", head) + tag("tbody", rows), class_="answers"))
+            else:
+                yield self.write([block])
+        if self._report.references and not self._report.is_brief:
+            yield figures.SourceGrid(self._report, self._inlines).figure()
+
+    def _answer(self, topic: Topic, head: Sequence[Inlines], row: Sequence[Inlines]) -> str:
+        if self._report.is_brief:
+            cells = [self._inlines.passage("th", row[0], scope="row")]
+        else:
+            cells = [tag("th", self._inlines.passage("a", row[0], href="#" + topic_id(topic.id)), scope="row")]
+        for name, content in zip(head[1:], row[1:], strict=True):
+            cells.append(self._inlines.passage("td", content, data_column=plain_text(name)))
+        return tag("tr", cells)
+
+    def _side(self, heading: str, entries: Sequence[tuple[Inlines, str]]) -> str:
+        parts = [tag("h4", text(heading), class_="unsearched")]
+        for said, origin in entries:
+            parts.append(self._inlines.passage("p", said))
+            parts.append(tag("p", tag("cite", self._inlines.write([origin])), class_="meta unsearched"))
+        return tag("div", parts)
+
+    def _aside_part(self, block: Block) -> str:
+        if isinstance(block, Paragraph):
+            return tag("p", self._inlines.write(block.content))
+        return self.write([block])
+
+    def _finding(self, finding: Finding) -> str:
+        topic = finding.topic
+        self.findings.append(finding)
+        parts = [
+            self._inlines.passage("h3", [topic.subquestion.label]),
+            self.standing(topic, finding.standing),
+            tag("div", self.write(finding.prose), class_="prose"),
+        ]
+        if finding.cards:
+            parts.append(tag("h4", text(self._words("heading.evidence")), class_="label unsearched"))
+        parts.append(CARDS)
+        return tag("section", "\n".join(parts), id=topic_id(topic.id), class_="finding", data_topic=topic.id)
+
+
+def _locale_of_blocks(blocks: Sequence[Block], outer: Locale) -> Locale:
+    return locale_of(" ".join(own_words(block.content) for block in blocks if isinstance(block, Paragraph)), outer)

@@ -1,0 +1,62 @@
+"""The page that lists several studies' reports."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dr.base.resources import template
+from dr.report.model import Report
+from dr.report.web.languages import locale_of, page_locale
+from dr.report.web.tags import meter, tag, text
+from dr.report.wording import Wording
+
+
+class Listed(NamedTuple):
+    """A study whose report was written."""
+
+    question: str
+    language: str
+    link: str
+    coverage: float
+    status_line: str
+    byline: Sequence[str]
+
+
+class Missing(NamedTuple):
+    """A study that could not be compiled. Why is not told, since the index may be public."""
+
+    folder: str
+
+
+def entry_for(report: Report, link: str) -> Listed:
+    """Only what the index shows is kept, so that a site of large studies holds one at a time."""
+    coverage = report.assessment.coverage
+    return Listed(report.title, report.words.language, link, coverage, report.status_line, report.byline)
+
+
+def render(studies: Sequence[Listed | Missing]) -> bytes:
+    languages = {study.language for study in studies if isinstance(study, Listed)}
+    words = Wording(languages.pop() if len(languages) == 1 else "en")
+    entries = (_listed(study, words) if isinstance(study, Listed) else _missing(study, words) for study in studies)
+    page = template("html/index.html").format(
+        language=page_locale(words.language).language,
+        title=text(words("page.index")),
+        style=template("html/style/text.css"),
+        studies="\n".join(entries),
+    )
+    return page.encode()
+
+
+def _listed(study: Listed, words: Wording) -> str:
+    outer, locale = page_locale(words.language), page_locale(study.language)
+    link = tag("a", text(study.question), href=study.link)
+    parts = [
+        tag("h2", link, **locale_of(study.question, locale).attributes(locale)),
+        tag("p", meter(study.coverage) + text(study.status_line), class_="standing"),
+    ]
+    if study.byline:
+        parts.append(tag("p", " · ".join(tag("bdi", text(part)) for part in study.byline), class_="standing"))
+    return tag("li", parts, **locale.attributes(outer))
+
+
+def _missing(study: Missing, words: Wording) -> str:
+    return tag("li", tag("h2", text(study.folder)) + tag("p", text(words("page.broken")), class_="standing broken"))

@@ -15,7 +15,7 @@ from dr.report.web.blocks import CARDS, BlockWriter
 from dr.report.web.filters import filter_form
 from dr.report.web.inlines import InlineWriter
 from dr.report.web.places import REFERENCES, Places, card_id, reference_id, topic_id
-from dr.report.web.tags import meter, tag, text
+from dr.report.web.tags import status_line, tag, text
 
 _STYLES = ("text", "parts", "screen", "print")
 _SCRIPTS = ("matching", "filters", "citations", "navigation")
@@ -60,7 +60,7 @@ class _Page:
         rest = [self._section(section) for section in report.sections if section.key not in _BEFORE_CONTENTS]
         nothing_found = tag("p", text(self._words("page.nothing")), id="nothing-found", hidden="")
         unlisted = [cards.statement_panel(statement, inlines) for statement in inlines.statements.values()]
-        unlisted += map(self._card, report.cited_cards)
+        unlisted += map(self._card, getattr(report, "cited_cards", ()))
         script = '"use strict";\n' + "\n".join(template(f"html/script/{name}.js") for name in _SCRIPTS)
         return template("html/report.html").format(
             language=inlines.locale.language,
@@ -83,7 +83,7 @@ class _Page:
         parts.append(self._inlines.passage("h1", [report.title]))
         if report.byline:
             parts.append(tag("p", " · ".join(map(self._inlines.name, report.byline)), class_="byline"))
-        parts.append(tag("p", meter(report.assessment.coverage) + text(report.status_line), class_="standing"))
+        parts.append(status_line(report.assessment.coverage, report.status))
         return tag("header", "\n".join(parts))
 
     def _section(self, section: Section) -> str:

@@ -31,7 +31,7 @@ def statement_id(statement: ShownStatement) -> str:
 class Places:
     def __init__(self, report: Report) -> None:
         self.lists_cards = not report.is_brief
-        self.cards: list[Card] = list(report.cited_cards)
+        self.cards: list[Card] = list(getattr(report, "cited_cards", ()))
         self._by_name: dict[str, str] = {}
         self._headings: dict[int, str] = {}
         for section in report.sections:

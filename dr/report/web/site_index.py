@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dr.base.resources import template
 from dr.report.model import Report
 from dr.report.web.languages import locale_of, page_locale
-from dr.report.web.tags import meter, tag, text
+from dr.report.web.tags import status_line, tag, text
 from dr.report.wording import Wording
 
 
@@ -17,7 +17,7 @@ class Listed(NamedTuple):
     language: str
     link: str
     coverage: float
-    status_line: str
+    status: Sequence[str]
     byline: Sequence[str]
 
 
@@ -30,7 +30,7 @@ class Missing(NamedTuple):
 def entry_for(report: Report, link: str) -> Listed:
     """Only what the index shows is kept, so that a site of large studies holds one at a time."""
     coverage = report.assessment.coverage
-    return Listed(report.title, report.words.language, link, coverage, report.status_line, report.byline)
+    return Listed(report.title, report.words.language, link, coverage, report.status, report.byline)
 
 
 def render(studies: Sequence[Listed | Missing]) -> bytes:
@@ -51,7 +51,7 @@ def _listed(study: Listed, words: Wording) -> str:
     link = tag("a", text(study.question), href=study.link)
     parts = [
         tag("h2", link, **locale_of(study.question, locale).attributes(locale)),
-        tag("p", meter(study.coverage) + text(study.status_line), class_="standing"),
+        status_line(study.coverage, study.status),
     ]
     if study.byline:
         parts.append(tag("p", " · ".join(tag("bdi", text(part)) for part in study.byline), class_="standing"))

@@ -35,5 +35,11 @@ def meter(share: float) -> str:
     return tag("span", tag("span", "", style=f"width:{share * 100:.0f}%"), class_="meter", aria_hidden="true")
 
 
+def status_line(coverage: float, status: Iterable[str]) -> str:
+    """It wraps between its parts, so that no figure is parted from its words."""
+    parts = " · ".join(tag("span", text(part), class_="whole") for part in status)
+    return tag("p", meter(coverage) + parts, class_="standing")
+
+
 def scrolling(table: str) -> str:
     return tag("div", table, class_="scroll", tabindex="0")

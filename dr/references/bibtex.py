@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterator
 
 from dr.base.resources import require
+from dr.base.text import one_line
+from dr.references import dates, names
+from dr.references.kinds import kind_named
 from dr.references.model import Record, first
 
 BIBTEX_START = re.compile(r"^[ \t]*@[A-Za-z]+\s*[{(]", re.MULTILINE)
+# As in pandoc, mathematics has no space just inside its dollars and no digit just after them. Other dollars are money.
+_MATHS_OR_BARE_SIGN = re.compile(
+    r"\\.|\$(?=[^\s$])(?![\d.,]+[A-Za-z]*[\s-]+[A-Za-z]{2})(?:\\.|[^$\\])*(?<![\s{])\$(?!\d)|(?P<sign>[%&$])"
+)
 
 
 def read_bibtex(text: str) -> Iterator[Record]:
@@ -35,33 +42,66 @@ def _unwrapped(value: str, strings: dict[str, str]) -> str:
     return value[1:-1] if value[:1] + value[-1:] in ("{}", '""') else strings.get(value.lower(), value)
 
 
-def _from_bibtex(line: int, kind: str, fields: dict[str, str]) -> Record:
-    from pylatexenc.latex2text import LatexNodes2Text
+def _from_bibtex(line: int, entry_type: str, fields: dict[str, str]) -> Record:
+    def words(*keys: str) -> str:
+        return _words(first(fields, *keys))
 
-    def words(latex: str) -> str:
-        if not re.search(r"[\\$~]|--|``|''", latex):
-            return latex.replace("{", "").replace("}", "")
-        # Exports leave % and & bare, where LaTeX would start a comment or a table cell.
-        guarded = re.sub(r"(?<!\\)[%&]" if latex.count("$") % 2 == 0 else r"(?<!\\)[%&$]", r"\\\g<0>", latex)
-        guarded = guarded.replace(r"\textbraceleft", r"\{").replace(r"\textbraceright", r"\}")
-        try:
-            return str(LatexNodes2Text().latex_to_text(guarded))
-        except Exception:  # The converter fails in many ways on broken LaTeX, and the raw text is still of use.
-            return latex
-
-    def verbatim(*names: str) -> str:
-        return re.sub(r"\\url|[{}]|\\(?=[_%&#~])", "", first(fields, *names))
+    def verbatim(*keys: str) -> str:
+        return re.sub(r"\\url|[{}]|\\(?=[_%&#~])", "", first(fields, *keys))
 
     is_arxiv = "arxiv" in first(fields, "archiveprefix", "eprinttype").lower()
+    kinds = map(kind_named, (words("entrysubtype"), entry_type, words("type")))
     return Record(
         line,
-        title=words(first(fields, "title", "booktitle")),
-        authors=[words(name) for name in re.split(r"\s+and\s+(?![^{}]*\}(?:\s+and\s|$))", fields.get("author", ""))],
-        published=verbatim("date", "year"),
-        abstract=words(fields.get("abstract", "")),
+        title=words("title", "booktitle"),
+        authors=[_name(name) for name in _split_names(fields.get("author", "")) if name != "others"],
+        published=verbatim("date") or _date(verbatim("year"), verbatim("month")),
+        abstract=words("abstract"),
         doi=verbatim("doi"),
         pmid=verbatim("pmid"),
         arxiv=verbatim("eprint", "arxivid") if is_arxiv else "",
         url=verbatim("url", "howpublished"),
-        isbn=verbatim("isbn") if kind == "book" else "",
+        type=next(filter(None, kinds), ""),
+        journal=words("journal", "journaltitle", "booktitle") if "title" in fields else "",
+        volume=words("volume"),
+        issue=words("number", "issue"),
+        pages=words("pages"),
+        publisher=words("publisher", "institution", "school", "organization"),
+        isbn=verbatim("isbn"),
     )
+
+
+def _date(year: str, month: str) -> str:
+    if not (month and re.fullmatch(r"\d{4}", year)):
+        return year
+    return dates.joined(dates.date_parts(f"{year}-{month}"), "-")
+
+
+def _split_names(authors: str) -> Iterator[str]:
+    depth, start = 0, 0
+    for found in re.finditer(r"\\.|[{}]|\s+(?:and|AND)\s+", authors):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if depth == 0 and found[0][0].isspace():
+            yield authors[start : found.start()].strip()
+            start = found.end()
+    yield authors[start:].strip()
+
+
+def _name(latex: str) -> str:
+    is_braced = re.fullmatch(r"\{(?:[^{}]|\{[^{}]*\})*\}", latex)
+    return names.as_organisation(one_line(_words(latex))) if is_braced else _words(latex)
+
+
+def _words(latex: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    if not re.search(r"[\\$~]|--|``|''", latex):
+        return latex.replace("{", "").replace("}", "")
+    # Exports leave %, & and $ bare, where LaTeX would start a comment, a table cell or mathematics.
+    guarded = _MATHS_OR_BARE_SIGN.sub(lambda found: "\\" + found[0] if found["sign"] else found[0], latex)
+    guarded = re.sub(r"(?<!\\)%", r"\\%", guarded)
+    guarded = guarded.replace(r"\textbraceleft", r"\{").replace(r"\textbraceright", r"\}")
+    try:
+        return str(LatexNodes2Text().latex_to_text(guarded))
+    except Exception:  # The converter fails in many ways on broken LaTeX, and the raw text is still of use.
+        return latex

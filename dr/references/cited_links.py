@@ -8,10 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from dr.base.text import one_line
-from dr.quotes.vocabulary import ABBREVIATIONS
 from dr.references.model import Record
 from dr.references.reference_list import split_report
-from dr.syntax import addresses
+from dr.syntax import addresses, sentences
 from dr.syntax.identity import source_key
 
 _MARKER = re.compile(r"\[(?:\^([\w-]+)|(\d{1,4}(?:\s?[,;–-]\s?\d{1,4})*))\]")
@@ -20,7 +19,7 @@ _URL = re.compile(r"https?://(?:[^\s<>()，。；）]|\([^\s()]*\))*(?:[^\s<>().
 _SLOT = re.compile("\ue000(\\d+)\ue001")
 _LABEL = re.compile("\ue002([^\ue003]*)\ue003")
 _ASIDE = re.compile(rf"\s?[(（](?:[\s,;]*(?:{_LABEL.pattern})?{_SLOT.pattern})+[)）]")
-_SENTENCE_END = re.compile(rf"(?:[.?!](?=[\s\ue000]|$)|[。？！])(?:[\s,;]*{_SLOT.pattern})*+(?!\s+[a-z])")
+_SLOTS = re.compile(rf"(?:[\s,;]*{_SLOT.pattern})*")
 
 
 def cited_links(text: str) -> list[Record]:
@@ -59,12 +58,12 @@ def _sentences(marked: str) -> Iterator[str]:
     """A citation after a full stop belongs to the sentence before it."""
     text = _ASIDE.sub(lambda aside: "".join(slot[0] for slot in _SLOT.finditer(aside[0])), marked)
     text, start = _LABEL.sub(r"\1", text), 0
-    for end in _SENTENCE_END.finditer(text):
-        word = re.split(r"\W", text[max(end.start() - 9, 0) : end.start()])[-1]
-        is_abbreviation = end[0] == "." and (word.lower() in ABBREVIATIONS or (len(word) == 1 and word.isalpha()))
-        if not is_abbreviation and not text[end.end() :].startswith(" |"):
-            yield text[start : end.end()]
-            start = end.end()
+    for end in sentences.ends(_SLOT.sub(lambda slot: " " * len(slot[0]), text)):
+        slots = _SLOTS.match(text, end)
+        stop = slots.end() if slots else end
+        if not text.startswith(" |", stop):
+            yield text[start:stop]
+            start = stop
     yield text[start:]
 
 
@@ -103,12 +102,14 @@ def _marked(token: Token, line: int, numbered: dict[str, Record] | None, cited: 
             (start, url), opened = opened, (0, "")
             if addresses.is_web(url) or addresses.identifier(url):
                 is_words = not re.fullmatch(r"[\[\]^\d\s]*|\S+\.\S+|(?i:source|link|here)", text[start:])
-                title = text[start:] * is_words
+                title = text[start:] if is_words else ""
                 text = f"{text[:start]}\ue002{title}\ue003{slot(Record(line, title=title, url=url))}"
         elif child.type == "text" and not opened[1]:
             text += _MARKER.sub(markers, _URL.sub(lambda found: slot(Record(line, url=found[0])), child.content))
+        elif child.type in ("softbreak", "hardbreak"):
+            text += " "
         elif child.type != "image":
-            text += child.content or " " * child.type.endswith("break")
+            text += child.content
     return text
 
 

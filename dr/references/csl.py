@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from dr.references import names
+from dr.references.kinds import Kind, kind_named
 from dr.references.model import Record, first
+
+_SAME_NAMES = ("title", "abstract", "doi", "pmid", "url", "volume", "issue", "publisher", "isbn")
 
 
 def read_csl(documents: list[Any]) -> list[Record]:
@@ -17,23 +21,35 @@ def read_csl(documents: list[Any]) -> list[Record]:
 
 def _from_csl(given: dict[str, Any]) -> Record:
     entry = {key.strip().lower(): value for key, value in given.items()}
-    issued, authors = entry.get("issued"), entry.get("author")
-    if isinstance(issued, dict):
-        parts = issued.get("date-parts")
-        has_parts = isinstance(parts, list) and parts and isinstance(parts[0], list)
-        issued = (
-            "-".join(str(part) for part in parts[0] if part) if parts and has_parts else first(issued, "raw", "literal")
-        )
-    names = [
-        first(name, "literal") or ", ".join(filter(None, [first(name, "family"), first(name, "given")]))
-        if isinstance(name, dict)
-        else str(name)
-        for name in (authors if isinstance(authors, list) else [])
-    ]
+    authors, kind = entry.get("author"), first(entry, "type")
     return Record(
         0,
-        authors=names,
-        published=str(issued or ""),
-        isbn=first(entry, "isbn") if entry.get("type") == "book" else "",
-        **{name: first(entry, name) for name in ("title", "abstract", "doi", "pmid", "url")},
+        authors=list(map(_name, authors)) if isinstance(authors, list) else [],
+        published=_date(entry.get("issued")),
+        type=Kind.PREPRINT if kind == Kind.PREPRINT else kind_named(kind),
+        journal=first(entry, "container-title"),
+        pages=first(entry, "page"),
+        **{name: first(entry, name) for name in _SAME_NAMES},
     )
+
+
+def _date(issued: Any) -> str:
+    if not isinstance(issued, dict):
+        return str(issued or "")
+    parts = issued.get("date-parts")
+    if isinstance(parts, list) and parts and isinstance(parts[0], list):
+        return "-".join(str(part) for part in parts[0] if part)
+    return first(issued, "raw", "literal")
+
+
+def _name(name: Any) -> str:
+    if not isinstance(name, dict):
+        return str(name)
+    # Crossref gives an organisation as `name`, and Zotero as a family name alone.
+    if literal := first(name, "literal", "name"):
+        return names.as_organisation(literal)
+    family = " ".join(first(name, part) for part in ("dropping-particle", "non-dropping-particle", "family"))
+    family = " ".join(family.split())
+    if not name.get("given"):
+        return names.as_organisation(family)
+    return names.Person(family, first(name, "given"), first(name, "suffix")).inverted()

@@ -11,6 +11,8 @@ from dr.base import limits
 from dr.base.text import clean, one_line
 from dr.model.item import Item
 from dr.model.states import ItemStatus
+from dr.references.details import page_range
+from dr.references.kinds import Kind
 from dr.syntax import addresses, values
 from dr.syntax.identity import source_key
 
@@ -28,7 +30,13 @@ class Record:
     pmid: str = ""
     arxiv: str = ""
     url: str = ""
-    # Of a whole book only: its chapters share its ISBN.
+    # As CSL names it.
+    type: str = ""
+    journal: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    publisher: str = ""
     isbn: str = ""
     note: str = ""
     # Why the record could not be read.
@@ -46,6 +54,14 @@ class Record:
             published=_date(self.published),
             abstract=_plain(self.abstract)[: limits.FIELD_CHARS],
             doi=doi,
+            # "article" is CSL's word for a preprint, but most who write it by hand mean a journal's.
+            type="preprint" if self.type == Kind.PREPRINT else str(self.type),
+            journal=_plain(self.journal)[:2000],
+            volume=_plain(self.volume)[:200],
+            issue=_plain(self.issue)[:200],
+            pages=_pages(self.pages),
+            publisher=_plain(self.publisher)[:2000],
+            isbn=_isbn(self.isbn),
             note=clean(self.note).strip()[: limits.FIELD_CHARS],
             status=ItemStatus.LEAD,
         )
@@ -55,7 +71,10 @@ class Record:
         # With a DOI beside it, a PubMed or arXiv address lets evidence under either one settle the lead.
         candidates = [f"PMID:{self.pmid.strip()}", f"arXiv:{self.arxiv.strip().removeprefix('arXiv:')}"]
         candidates += [addresses.link(doi), *re.split(r"[;,]?\s+|;(?=http)", self.url.strip())]
-        for candidate in (*candidates, "isbn:" + re.split(r"[;,(]|\s(?=\S{10})", self.isbn.strip())[0].strip()):
+        # A book's chapters share its ISBN.
+        if self.type == Kind.BOOK:
+            candidates.append("isbn:" + _isbn(self.isbn))
+        for candidate in candidates:
             try:
                 if not candidate.lower().startswith("file:"):
                     yield addresses.normalise(clean(candidate))
@@ -79,6 +98,24 @@ def as_leads(records: list[Record], subquestion_id: str) -> list[Item]:
 def _plain(text: str) -> str:
     text = re.sub(_TAGS, lambda tag: " " if re.search(r"[:<]/?(?:p|title|sec|h\d|br)\b", tag[0]) else "", text)
     return one_line(clean(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)))
+
+
+def _pages(given: str) -> str:
+    """Some exports fill the field with words such as "No Pagination Specified"."""
+    pages = page_range(_plain(given)[:200], "-")
+    return pages if re.search(r"(?i)\d|^[ivxlc-]+$", pages) else ""
+
+
+def _isbn(given: str) -> str:
+    """The first one. The same field may hold an ISSN, which is shorter."""
+    found = re.search(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\dXx])", given)
+    return found[0] if found else ""
+
+
+def page_span(first_page: str, last_page: str) -> str:
+    if first_page and last_page and "-" not in first_page:
+        return f"{first_page}-{last_page}"
+    return first_page
 
 
 def _date(given: str) -> str:

@@ -38,11 +38,11 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> list[Row] |
         except csv.Error:
             continue
         if header is not None:
-            return _rows(text, delimiter, [name.strip() for name in header], reader.line_num, is_header)
+            return _rows(text, delimiter, [name.strip() for name in header], reader.line_num)
     return None
 
 
-def _rows(text: str, delimiter: str, header: list[str], skip: int, is_header: Callable[[list[str]], bool]) -> list[Row]:
+def _rows(text: str, delimiter: str, header: list[str], skip: int) -> list[Row]:
     lines = re.findall(r"[^\n]*\n|[^\n]+", text)[skip:]
     reader = csv.reader((line.rstrip(" \n") + "\n" if line.rstrip().endswith('"') else line for line in lines),
                         delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)  # fmt: skip
@@ -50,7 +50,7 @@ def _rows(text: str, delimiter: str, header: list[str], skip: int, is_header: Ca
     quoting = f'Put quotes around a cell that holds {delimiter!r} or a line break, and double any " inside it.'
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells) and not is_header(cells):
+            if any(cell.strip() for cell in cells) and not _repeats(header, cells):
                 if any(cell.strip() for cell in cells[len(header) :]):
                     raise Unreadable(f"This row has {len(cells)} cells, and the header {len(header)}.", quoting, line)
                 rows.append(Row(line, _named(header, cells, line)))
@@ -58,6 +58,15 @@ def _rows(text: str, delimiter: str, header: list[str], skip: int, is_header: Ca
     except csv.Error as error:
         raise Unreadable(f"This is not valid CSV: {error}.", quoting, line) from None
     return rows
+
+
+def _repeats(header: list[str], cells: list[str]) -> bool:
+    """Joined files and printed pages repeat the header. Any other row is data, whatever words it holds."""
+
+    def names(row: list[str]) -> list[str]:
+        return [cell.strip('\ufeff" ').casefold() for cell in row if cell.strip()]
+
+    return names(cells) == names(header)
 
 
 def _named(header: list[str], cells: list[str], line: int) -> dict[str, str]:

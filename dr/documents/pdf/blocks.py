@@ -2,10 +2,9 @@
 
 from itertools import combinations, pairwise
 
-from dr.documents.pdf.layout import Block, Line, is_same_size
+from dr.documents.pdf.layout import BULLETS, Block, Line, is_same_size
 from dr.documents.pdf.words import is_caption
 
-_BULLETS = "•◦▪■●‣"
 # A page with more is a chart or a table, whose order cannot be improved.
 _MOST_BLOCKS = 150
 
@@ -84,17 +83,19 @@ def _paragraphs(run: list[Line]) -> list[list[Line]]:
 
 
 def _opens_paragraph(above: Line, line: Line, width: float, *, is_second: bool) -> bool:
-    if line.starts_in_lower_case:
-        return False
-    if line.text[0] in _BULLETS:
-        return True
     room = width - above.width - line.first_word_width
+    if line.starts_in_lower_case:
+        return room > 0 and is_second and is_caption(above.text) and above.ends_sentence
+    if line.text[0] in BULLETS:
+        return True
+    if room > 0 and is_caption(line.text):
+        return True
     if not above.ends_sentence:
         is_heading = is_second and room > 0.3 * width and above.text[-1] not in ",-"
         return is_heading and line.text[0].isupper() and abs(line.left - above.left) < 2.5 * line.size
     # The second line of a list's item is indented too.
     is_indented = line.left - above.left > 0.6 * line.size and not is_second
-    return is_indented or room > 3 * line.size or (room > 0 and is_caption(line.text))
+    return is_indented or room > 3 * line.size
 
 
 def _is_drawn_out_of_order(blocks: list[Block]) -> bool:

@@ -29,14 +29,22 @@ def described(data: bytes, information: dict[str, str], pages: list[Page], front
     if not stated_title:
         # Whoever left the title unset did not set the author either: it is the owner of the computer.
         stated_authors = [name for name in stated_authors if _letters(name) in printed]
+    authors = tuple(_fuller(stated_authors, shown_authors, printed))
+    document = Document("", stated_title or shown_title, authors, doi=_own_doi(own, information, pages))
+    return document if _is_from_template(own) else _with_publication(document, own)
+
+
+def _is_from_template(own: xmp.Properties) -> bool:
+    doi = _first(own, "prism:doi")
+    return bool(doi) and not _dois(doi)
+
+
+def _with_publication(document: Document, own: xmp.Properties) -> Document:
+    """From the fields that publishers fill in. `dc:date` is left alone: most programs put the file's date there."""
     first_page = _first(own, "prism:startingpage")
     last_page = _first(own, "prism:endingpage")
-    return Document(
-        text="",
-        title=stated_title or shown_title,
-        authors=tuple(_fuller(stated_authors, shown_authors, printed)),
+    return document._replace(
         published=values.publication_date(_first(own, "prism:publicationdate", "prism:coverdate")[:10]),
-        doi=_own_doi(own, information, pages),
         journal=_first(own, "prism:publicationname"),
         volume=_first(own, "prism:volume"),
         issue=_first(own, "prism:number", "prism:issueidentifier"),

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from dr.documents.pdf.layout import RAISED_DIGITS, Block, Page, is_same_size
+from dr.documents.pdf.layout import BULLETS, RAISED_DIGITS, Block, Page, is_same_size
 from dr.documents.pdf.words import is_caption
 
 # Whole pages of figures may come between the two halves of a sentence.
 _PAGES_AHEAD = 4
 _BLOCKS_AHEAD = 400
-_NOTE_OR_ITEM = re.compile(rf"[{RAISED_DIGITS}*∗†‡•◦▪■●‣]|\[\d+\] [A-Z]|\d+(?:\.\d+)*\.? [A-Z]")
+_NOTE_OR_ITEM = re.compile(rf"[{RAISED_DIGITS}{BULLETS}*∗†‡]|\[\d+\] [A-Z]|\d+(?:\.\d+)*\.? [A-Z]")
 
 
 class Flow:
@@ -43,6 +43,8 @@ class Flow:
                 continue
             if not passed and _runs_straight_on(block, candidate):
                 return later
+            if _is_note(block) and _is_note(candidate):
+                break
             if is_same_size(block.size, candidate.size) and self._is_running_text(block, candidate, index=later):
                 return later if self._continues(block, candidate, passed) else None
             if _is_caption(block) or not self._may_go_on(block):
@@ -59,7 +61,7 @@ class Flow:
 
     def _is_running_text(self, block: Block, candidate: Block, index: int) -> bool:
         """As opposed to a caption, a row of a table or a label in a figure."""
-        if _is_spread_out(candidate) or self._is_stray_at_edge(candidate):
+        if _is_table(candidate) or _is_note(candidate) or self._is_stray_at_edge(candidate):
             return False
         if _is_caption(candidate):
             return self._is_reference_to_figure(block, candidate, index)
@@ -100,7 +102,9 @@ class Flow:
             return False
         if not self._may_pass(block, candidate, passed, is_mid_sentence=is_mid_sentence):
             return False
-        width = block.width if len(block.lines) > 1 else max(block.width, candidate.width - 2 * block.size)
+        width = block.width
+        if len(block.lines) < 4:
+            width = max(width, self._column_width(block, candidate) - 2 * block.size)
         if is_mid_sentence:
             return not passed or last.width > 0.55 * width
         if _is_indented(candidate) and (last.ends_sentence or _is_caption(candidate)):
@@ -109,8 +113,14 @@ class Flow:
         if last.ends_sentence:
             is_flush = room < min(first.first_word_width, 0.5 * block.size) and len(block.lines) > 1
             return is_flush and is_new_column and not _NOTE_OR_ITEM.match(first.text) and self._is_body(block)
-        is_note = first.text[0] in RAISED_DIGITS or (not self._is_body(block) and _NOTE_OR_ITEM.match(first.text))
+        is_note = first.text[0] in BULLETS or (not self._is_body(block) and _NOTE_OR_ITEM.match(first.text))
         return room < first.first_word_width + 2 * block.size and not is_note and not _is_caption(block)
+
+    def _column_width(self, block: Block, candidate: Block) -> float:
+        """A block of a few lines may be narrower than its column, which is seldom narrower than the next one."""
+        lines = self._pages[block.page].lines
+        widest = max(line.width for line in lines if line.left < block.right and block.left < line.right)
+        return min(widest, candidate.width)
 
     def _is_body(self, block: Block) -> bool:
         return block.size > 0.95 * self._body_size
@@ -124,8 +134,10 @@ class Flow:
         pages_with_floats = {other.page for other in passed if _is_caption(other)}
         for other in passed:
             is_smaller = other.size < 0.95 * block.size
-            if is_smaller or _is_caption(other) or self._is_stray_at_edge(other):
+            if is_smaller or _is_caption(other) or _is_note(other) or self._is_stray_at_edge(other):
                 continue
+            if _is_right_under(block, other):
+                return False
             if other.page in pages_with_floats and (is_mid_sentence or other.size < 1.05 * block.size):
                 continue
             if not _is_in_the_way(other, block, candidate):
@@ -151,6 +163,10 @@ def _runs_straight_on(block: Block, following: Block) -> bool:
     return is_close and is_alike and following.lines[0].starts_in_lower_case and not block.lines[-1].ends_sentence
 
 
+def _is_right_under(block: Block, other: Block) -> bool:
+    return other.page == block.page and other.shares_column_with(block) and 0 < other.top - block.bottom < block.size
+
+
 def _is_in_the_way(other: Block, block: Block, candidate: Block) -> bool:
     """Whether a reader going from the block to the candidate comes to it."""
     if other.page == block.page and other.shares_column_with(block) and other.bottom > block.bottom:
@@ -162,6 +178,19 @@ def _is_in_the_way(other: Block, block: Block, candidate: Block) -> bool:
 
 def _is_caption(block: Block) -> bool:
     return is_caption(block.lines[0].text)
+
+
+def _is_note(block: Block) -> bool:
+    return block.lines[0].text[0] in RAISED_DIGITS
+
+
+def _is_table(block: Block) -> bool:
+    if _is_spread_out(block):
+        return True
+    if len(block.lines) < 3 or any(line.ends_sentence or ". " in line.text for line in block.lines):
+        return False
+    short_lines = [line for line in block.lines if line.width < 0.8 * block.width]
+    return len(short_lines) > len(block.lines) / 3
 
 
 def _is_spread_out(block: Block) -> bool:

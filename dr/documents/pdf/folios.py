@@ -1,6 +1,7 @@
 """The numbers printed on pages. A number is believed when it counts along with those on the pages near it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -50,16 +51,24 @@ def printed_numbers(rows: list[tuple[int, int, list[Line]]]) -> dict[int, Folio]
         ranked = [(_support(page, folio, places), folio.is_alone, folio) for folio in folios]
         if ranked and max(ranked)[0] > 0:
             found[page] = max(ranked)[2]
+    return _unsupported(candidates, found) | found
+
+
+def _unsupported(candidates: dict[int, list[Folio]], found: dict[int, Folio]) -> dict[int, Folio]:
+    """Pages taken from a longer work do not count along, but their numbers are in order and in the usual place."""
     heights = Counter(folio.height for folio in found.values())
+    numbered = sorted(page for page, folio in found.items() if folio.label.isdecimal())
+    likely = {}
     for page, folios in candidates.items():
-        # Pages taken from a longer work do not count along, but their numbers are in the usual place.
-        in_place = [folio for folio in folios if heights[folio.height] >= 2]
-        alone = [folio for folio in folios if folio.is_alone and folio.value == page + 1]
-        if page not in found and len(in_place) == 1:
-            found[page] = in_place[0]
-        elif page not in found and alone:
-            found[page] = alone[0]
-    return found
+        position = bisect_left(numbered, page)
+        lowest = found[numbered[position - 1]].value if position else 0
+        highest = found[numbered[position]].value if position < len(numbered) else lowest + 500
+        for folio in folios:
+            is_in_order = lowest < folio.value < highest if folio.label.isdecimal() else lowest == 0
+            is_in_place = heights[folio.height] >= 2
+            if (is_in_order and is_in_place) or (folio.is_alone and folio.value == page + 1):
+                likely[page] = folio
+    return likely
 
 
 def _candidates(text: str, height: int) -> list[Folio]:

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from dr.documents.pdf import names
 from dr.documents.pdf.layout import RAISED_DIGITS, UNSPACED, Line, Page, is_same_size
 from dr.documents.pdf.words import has_listed_word, listed
@@ -21,10 +23,10 @@ def title_and_authors(lines: list[Line], page: Page, body_size: float, stated_ti
     if not title:
         return "", []
     below = [line for line in lines if line.baseline > title[-1].baseline + 1 and line.cells]
-    authors = _byline(sorted(below, key=lambda line: (round(line.baseline / 3), line.left)))
+    authors = _byline(_unwrapped(sorted(below, key=lambda line: (round(line.baseline / 3), line.left))))
     if len(authors) < 2 and sum(len(line.text) for line in lines) < _COVER_CHARACTERS:
         authors = _listed_on_cover([group for group in groups if group is not title]) or authors
-    return _text(title), authors
+    return _without_raised_letter(_text(title), title[-1]), authors
 
 
 def _groups(lines: list[Line]) -> list[list[Line]]:
@@ -47,6 +49,12 @@ def _text(group: list[Line]) -> str:
     return _NOTE_MARK.sub("", text)
 
 
+def _without_raised_letter(title: str, last: Line) -> str:
+    mark = re.search(r"(?<=\w)\*\)?$", "".join(last.cells))
+    is_letter = mark is not None and re.search(r"[a-z]\)?$", last.text)
+    return title[: -len(mark[0])] if mark and is_letter else title
+
+
 def _stated(groups: list[list[Line]], title: str) -> list[Line]:
     wanted = re.sub(r"\W", "", title.lower())
     matching = [group for group in groups if wanted and re.sub(r"\W", "", _text(group).lower()) == wanted]
@@ -56,12 +64,13 @@ def _stated(groups: list[list[Line]], title: str) -> list[Line]:
 def _most_prominent(groups: list[list[Line]], page: Page, body_size: float) -> list[Line]:
     lowest = page.top + 0.6 * (page.bottom - page.top)
     large = [group for group in groups if group[0].size >= 1.15 * body_size and len(_text(group)) > 3]
+    banners = [group for group in large if len(group[0].cells) > 1 and _is_masthead(group[0].cells[0])]
     mastheads = [group for group, after in pairwise(groups) if "homepage" in after[0].text]
     headings = [group for group in large if _is_heading(_text(group))]
     candidates = [
         group
         for group in large
-        if group[0].baseline < lowest and group not in headings + mastheads and not _is_masthead(_text(group))
+        if group[0].baseline < lowest and group not in headings + mastheads + banners and not _is_masthead(_text(group))
     ]
     if not candidates:
         return []
@@ -71,7 +80,8 @@ def _most_prominent(groups: list[list[Line]], page: Page, body_size: float) -> l
     is_legible = "\ufffd" not in text and sum(map(str.isalpha, text)) > len(text) / 2
     # A subsection's heading is large too, but comes after the text has begun.
     prose_above = sum(len(line.text) for line in page.lines if line.baseline < title[0].baseline)
-    return title if is_legible and not rivals and len(text) <= 300 and prose_above < 700 else []
+    is_byline = "@" in text or len(names.people(text)) > 1
+    return title if is_legible and not is_byline and not rivals and len(text) <= 300 and prose_above < 700 else []
 
 
 def _is_heading(text: str) -> bool:
@@ -79,33 +89,76 @@ def _is_heading(text: str) -> bool:
 
 
 def _is_masthead(text: str) -> bool:
-    is_periodical = len(text.split()) <= 9 and has_listed_word(text, "periodicals")
+    words = text.split()
+    naming = " ".join(words if len(words) <= 5 else words[:3])
+    is_periodical = len(words) <= 10 and has_listed_word(naming, "periodicals")
     return is_periodical or text.lower() in listed("kinds of article")
+
+
+def _unwrapped(lines: list[Line]) -> list[Line]:
+    """Names side by side are one row, and so are two lines that break in the middle of a name."""
+    joined: list[Line] = []
+    for line in lines:
+        above = joined[-1] if joined else None
+        if above and _is_set_alike(above, line) and abs(line.baseline - above.baseline) < 0.5 * line.size:
+            joined[-1] = replace(above, cells=above.cells + line.cells)
+        elif above and _is_broken_name(above, line):
+            joined[-1] = replace(line, cells=(" ".join(above.cells + line.cells),))
+        else:
+            joined.append(line)
+    return joined
+
+
+def _is_broken_name(above: Line, line: Line) -> bool:
+    if not _is_set_alike(above, line) or not 0 < line.baseline - above.baseline < 2.2 * line.size:
+        return False
+    complete, _, last_name = " ".join(above.cells).rpartition(",")
+    rest = line.cells[0].partition(",")[0]
+    are_both_whole = names.people(last_name) and names.people(rest)
+    return bool(names.people(complete) and names.people(f"{last_name} {rest}")) and not are_both_whole
+
+
+def _is_set_alike(one: Line, other: Line) -> bool:
+    return is_same_size(one.size, other.size) and one.font == other.font
 
 
 def _byline(below: list[Line]) -> list[str]:
     """Names under the title. Affiliations may look like names, so later lines must be set like the first."""
-    authors: list[str] = []
-    last: Line | None = None
+    start = _start_of_byline(below)
+    if start is None:
+        return []
+    alike = []
+    for line in below[start : start + _BYLINE_ROWS]:
+        if _is_heading(line.text.partition(":")[0]) or (_is_prose(line) and not _names_on(line)):
+            break
+        if _is_set_alike(below[start], line):
+            alike.append(line)
+    is_only_names = all(len(_names_on(line)) == 1 for line in alike)
+    authors = _names_on(below[start])
+    for above, line in pairwise(alike):
+        found = _names_on(line)
+        if not found and _names_on(above) and _is_unfinished(above):
+            return []
+        if _adds_names(above, line) or (is_only_names and len(alike) > 2):
+            authors += found
+        elif is_only_names:
+            # Two authors, or one and an employer.
+            return []
+    return list(dict.fromkeys(authors))
+
+
+def _start_of_byline(below: list[Line]) -> int | None:
+    """A subtitle or a date may come first."""
     passed = 0
-    for line in below[:_BYLINE_ROWS]:
+    for index, line in enumerate(below):
+        if _names_on(line):
+            return index
+        passed += 1
         if line.text.lower().strip(" .:") in ("author", "authors", "by"):
             passed = 0
-            continue
-        found = _names_on(line)
-        is_like_last = last is not None and is_same_size(last.size, line.size) and last.font == line.font
-        if _is_heading(line.text.partition(":")[0]) or (not found and _is_prose(line) and (authors or passed > 1)):
+        if passed > 2 or _has_some_names(line) or _is_heading(line.text.partition(":")[0]):
             break
-        if found and (last is None or (is_like_last and _adds_names(last, line, found))):
-            authors += found
-            last = line
-        elif last and is_like_last and _is_unfinished(last):
-            return []
-        elif last is None:
-            passed += 1
-            if passed > 2:
-                break
-    return list(dict.fromkeys(authors))
+    return None
 
 
 def _names_on(line: Line) -> list[str]:
@@ -113,22 +166,27 @@ def _names_on(line: Line) -> list[str]:
     return [name for cell in by_cell for name in cell] if all(by_cell) else []
 
 
+def _has_some_names(line: Line) -> bool:
+    """A byline that cannot be read whole. Any names after it would be a part of the list."""
+    return sum(bool(names.people(part)) for cell in line.cells for part in cell.split(",")) > 1
+
+
 def _is_prose(line: Line) -> bool:
     return sum(word.islower() for word in line.text.split()) > 6
 
 
 def _is_unfinished(line: Line) -> bool:
-    return bool(re.search(r"(?:,|\band|&)$", line.text))
+    return bool(re.search(r"(?:,|\band|&)$", line.cells[-1]))
 
 
-def _adds_names(last: Line, line: Line, found: list[str]) -> bool:
+def _adds_names(last: Line, line: Line) -> bool:
     """What is right under a name is its affiliation, unless the list plainly goes on."""
     step = line.baseline - last.baseline
-    if step < 0.5 * line.size or step > 2.6 * line.size:
+    if step > 2.6 * line.size:
         return True
-    is_marked = re.search(f"[{RAISED_DIGITS}*∗†]$", line.text)
-    is_list = "," in last.text or len(last.cells) < len(found)
-    return bool(is_marked) or is_list or _is_unfinished(last) or bool(re.search(r"\band |&", line.text))
+    is_marked = re.search("[*∗†]$", line.cells[-1])
+    is_list = len(_names_on(last)) > len(last.cells) or _is_unfinished(last) or line.text.startswith(("and ", "& "))
+    return bool(_names_on(last)) and (bool(is_marked) or is_list)
 
 
 def _listed_on_cover(groups: list[list[Line]]) -> list[str]:

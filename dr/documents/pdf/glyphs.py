@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from array import array
 from typing import Any
 
@@ -9,6 +10,10 @@ from dr.quotes.tokens import LOST_GLYPH
 
 # Left, right, top and bottom.
 Box = tuple[float, float, float, float]
+# The offsets of a first character and of the one after the last.
+Span = tuple[int, int]
+# No line break follows it.
+LINE_END_HYPHEN = "\ufffe"
 _STRETCH = 64
 
 
@@ -34,7 +39,10 @@ class Glyphs:
         text = units.decode("utf-16-le", "surrogatepass")
         if len(text) != length:
             text = "".join(map(chr, array("H", units)))
-        return text if length == count else self._with_omissions(text, count)
+        if length != count:
+            text = self._with_omissions(text, count)
+        # PDFium writes U+FFFE both for a hyphen that ends a line and for a glyph that has no spelling.
+        return re.sub(LINE_END_HYPHEN, lambda found: self._character(found.start()), text)
 
     def _with_omissions(self, text: str, count: int) -> str:
         """PDFium's own text drops a ligature that the font does not spell out, which would leave a wrong word."""
@@ -55,8 +63,8 @@ class Glyphs:
 
     def _character(self, index: int) -> str:
         code = self._raw.FPDFText_GetUnicode(self._page, index)
-        if code == 2 and self._raw.FPDFText_IsHyphen(self._page, index) == 1:
-            return "\ufffe"
+        if code in (2, 0xFFFE):
+            return LINE_END_HYPHEN if self._raw.FPDFText_IsHyphen(self._page, index) == 1 else LOST_GLYPH
         return chr(code) if 0 < code <= 0x10FFFF else LOST_GLYPH
 
     def box(self, index: int, turn: int) -> Box:

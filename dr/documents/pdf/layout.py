@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+BULLETS = "•◦▪■●‣"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
@@ -22,7 +23,7 @@ class Line(Struct, gc=False):
     size: float
     # Quarter turns from upright.
     turn: int = 0
-    # These two are known only on the first page. Cells are the parts of the text between wide gaps.
+    # These two are known only at the top of the first page. Cells are the parts of the text between wide gaps.
     font: str = ""
     cells: tuple[str, ...] = ()
 

@@ -1,53 +1,78 @@
 """The numbers beside the lines of a manuscript or a bill, which are no part of its sentences."""
 
 import re
-from itertools import pairwise
+from typing import NamedTuple
 
-from dr.documents.pdf.layout import Line
+from dr.documents.pdf.glyphs import Glyphs, Span
 
-_LEADING = re.compile(r"(?P<number>[0-9]{1,4})(?: +(?P<words>.+))?")
-_TRAILING = re.compile(r"(?:(?P<words>.+?) +|(?P<broken>.+-))?(?P<number>[0-9]{1,4})")
+_LEADING = re.compile(r"([0-9]{1,4})(?: +|$)")
+_TRAILING = re.compile(r"(?:(?<=[^\d ])| +)([0-9]{1,4})$")
 _FEWEST = 6
 
 
-def without_line_numbers(lines: list[Line]) -> list[Line]:
-    leading = [(line, _LEADING.fullmatch(line.text)) for line in lines if line.text[0].isdecimal()]
-    trailing = [(line, _TRAILING.fullmatch(line.text)) for line in lines if line.text[-1].isdecimal()]
-    for matches in (leading, trailing):
-        numbered = _counting([(line, found) for line, found in matches if found])
-        if len(numbered) >= max(_FEWEST, len(lines) / 7) and _is_beside_prose(numbered, lines):
-            for line, found in numbered:
-                line.text = (line.text[: found.start("number")] + line.text[found.end("number") :]).strip()
-                line.cells = (line.text,)
-            return [line for line in lines if line.text]
-    return lines
+class _Numbered(NamedTuple):
+    span: Span
+    value: int
+    # Where its first digit is.
+    digit: int
+    words: Span
 
 
-def _counting(numbered: list[tuple[Line, re.Match[str]]]) -> list[tuple[Line, re.Match[str]]]:
+def without_line_numbers(glyphs: Glyphs, spans: list[Span]) -> list[Span]:
+    for read in (_leading_number, _trailing_number):
+        counting = _counting([line for span in spans if (line := read(glyphs.text, span))])
+        if len(counting) < _FEWEST:
+            continue
+        words = {line.span: line.words for line in counting}
+        beside = _beside_prose(glyphs, counting, [words.get(span, span) for span in spans])
+        if len(beside) >= _FEWEST and not _is_table(glyphs.text, beside):
+            words = {line.span: line.words for line in beside}
+            shortened = [words.get(span, span) for span in spans]
+            spans = [(start, end) for start, end in shortened if start < end]
+    return spans
+
+
+def _leading_number(text: str, span: Span) -> _Numbered | None:
+    found = _LEADING.match(text, *span)
+    return _Numbered(span, int(found[1]), span[0], (found.end(), span[1])) if found else None
+
+
+def _trailing_number(text: str, span: Span) -> _Numbered | None:
+    start, end = span
+    found = _TRAILING.search(text, max(start + 1, end - 8), end)
+    return _Numbered(span, int(found[1]), found.start(1), (start, found.start())) if found else None
+
+
+def _counting(lines: list[_Numbered]) -> list[_Numbered]:
     """Those that are one of three in a row, counting in ones or in fives."""
-    values = {int(found["number"]) for _, found in numbered}
+    values = {line.value for line in lines}
     counting: set[int] = set()
     for value in values:
         for step in (1, 5):
-            if value % step == 0 and value + step in values and value + 2 * step in values:
-                counting |= {value, value + step, value + 2 * step}
-    return [(line, found) for line, found in numbered if int(found["number"]) in counting]
+            row = {value, value + step, value + 2 * step}
+            if value % step == 0 and row <= values:
+                counting |= row
+    return [line for line in lines if line.value in counting]
 
 
-def _is_beside_prose(numbered: list[tuple[Line, re.Match[str]]], lines: list[Line]) -> bool:
-    """A table may count its rows too, but its rows do not run on into each other."""
-    worded = [found["words"] for _, found in numbered if found["words"]]
-    if len(worded) >= len(numbered) / 3:
-        running_on = [words for words in worded if words[0].islower() and _is_wordy(words)]
-        return len(running_on) >= len(worded) / 3
-    prose = [line for line in lines if _is_wordy(line.text)]
-    if len(prose) < _FEWEST:
+def _beside_prose(glyphs: Glyphs, lines: list[_Numbered], spans: list[Span]) -> list[_Numbered]:
+    prose = [(start, end) for start, end in spans if _is_wordy(glyphs.text[start:end])]
+    if len(prose) < 3:
+        return []
+    lefts = sorted(glyphs.box(start, 0)[0] for start, _ in prose)
+    rights = sorted((glyphs.box(end - 1, 0)[1] for _, end in prose), reverse=True)
+    # A running head may reach further than the text.
+    outliers = len(prose) // 10
+    return [line for line in lines if not lefts[outliers] - 8 < glyphs.box(line.digit, 0)[0] < rights[outliers] + 4]
+
+
+def _is_table(text: str, lines: list[_Numbered]) -> bool:
+    """A table or a list may count its rows too, but they do not run on into each other."""
+    rows = [text[start:end] for start, end in (line.words for line in lines) if start < end]
+    if len(rows) < len(lines) / 3:
         return False
-    left = min(line.left for line in prose)
-    right = max(line.right for line in prose)
-    outside = [line for line, _ in numbered if line.right < left or line.left > right]
-    is_descending = sum(above.baseline < below.baseline for above, below in pairwise(outside)) > len(outside) / 2
-    return len(outside) > 0.8 * len(numbered) and is_descending
+    running_on = [row for row in rows if row[0].islower() and _is_wordy(row)]
+    return len(running_on) < len(rows) / 8
 
 
 def _is_wordy(text: str) -> bool:

@@ -1,33 +1,24 @@
 """From a page's characters to its lines, in the order in which the file draws them."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
-from dr.documents.pdf.glyphs import Glyphs
-from dr.documents.pdf.layout import RAISED_DIGITS, RIGHT_TO_LEFT, UNSPACED, Line
-from dr.quotes.tokens import LOST_GLYPH
+from dr.documents.pdf import cells
+from dr.documents.pdf.glyphs import LINE_END_HYPHEN, Glyphs, Span
+from dr.documents.pdf.layout import RIGHT_TO_LEFT, UNSPACED, Line
+from dr.documents.pdf.line_numbers import without_line_numbers
+from dr.documents.pdf.spelling import is_raised, spelt, with_superscripts
 
-Span = tuple[int, int]
-
-# PDFium writes U+FFFE for a hyphen at the end of a line, with no line break after it.
-_RUN = re.compile("[^ \r\n][^\n\ufffe]*\ufffe?")
-_WORD = re.compile(r"[^ ]+")
+_RUN = re.compile(f"[^ \r\n][^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _LETTERS = re.compile(r"[^\W\d_]{3}")
 _LETTER_OR_DIGIT = re.compile(r"\w")
-_DIGITS = re.compile(r"[0-9]+")
-_SIGNS = "-−–+"
-_RAISE = str.maketrans("0123456789" + _SIGNS, RAISED_DIGITS + "⁻⁻⁻⁺")
-_UNSPELT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_COMBINING = dict(zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True))
-_LOOSE_ACCENT = re.compile("[¨ˆ˜ˇ˘˚˝][A-Za-zı]|´[AEIOUaeiouyı]|¸[Cc]")
-_FRONT_LINES = 80
+_FRONT_LINES = 40
 
 
 def read_lines(glyphs: Glyphs, *, is_first_page: bool) -> list[Line]:
     spans = [(run.start(), run.start() + len(run[0].rstrip())) for run in _RUN.finditer(glyphs.text) if run[0].strip()]
     rows: list[tuple[Line, list[Span]]] = []
-    for span in _split_at_gutters(glyphs, spans):
+    for span in cells.column_by_column(glyphs, without_line_numbers(glyphs, spans)):
         for piece, piece_span in _pieces(glyphs, span):
             if rows and _is_rest_of(rows[-1][0], piece):
                 _extend(rows[-1][0], piece)
@@ -35,9 +26,10 @@ def read_lines(glyphs: Glyphs, *, is_first_page: bool) -> list[Line]:
             else:
                 rows.append((piece, [piece_span]))
     for line, line_spans in rows:
-        line.text = _spelt(_line_text(glyphs, line, line_spans))
+        line.text = spelt(_line_text(glyphs, line, line_spans))
     if is_first_page:
-        for line, line_spans in rows[:_FRONT_LINES]:
+        highest = sorted(rows, key=lambda row: row[0].baseline)
+        for line, line_spans in highest[:_FRONT_LINES]:
             _describe(glyphs, line, line_spans)
     return [line for line, _ in rows if line.text]
 
@@ -47,28 +39,31 @@ def _pieces(glyphs: Glyphs, span: Span) -> list[tuple[Line, Span]]:
     line, is_level = _measure(glyphs, span)
     if is_level:
         return [(line, span)]
-    words = _words(glyphs, span)
-    return [(_measure(glyphs, word)[0], word) for word in words]
+    return [(_measure(glyphs, word)[0], word) for word in cells.words(glyphs, span)]
 
 
-def _words(glyphs: Glyphs, span: Span) -> list[Span]:
-    return [word.span() for word in _WORD.finditer(glyphs.text, *span)]
-
-
-def _typical_glyph(text: str, span: Span) -> int:
-    """One that is unlikely to be a bullet, a mark or part of a formula."""
+def _samples(text: str, span: Span) -> tuple[int, int]:
+    """An early and a late glyph that are unlikely to be bullets or marks."""
     start, end = span
-    for pattern, origin in ((_LETTERS, (start + end) // 2), (_LETTERS, start), (_LETTER_OR_DIGIT, start)):
-        if found := pattern.search(text, origin, end):
-            return found.end() - 1
-    return start
+    early = _LETTERS.search(text, start, end)
+    if early is None:
+        other = _LETTER_OR_DIGIT.search(text, start, end)
+        index = other.start() if other else start
+        return index, index
+    late = _LETTERS.search(text, (start + end) // 2, end)
+    return early.end() - 1, late.start() if late else early.start()
 
 
 def _measure(glyphs: Glyphs, span: Span) -> tuple[Line, bool]:
-    """The line, and whether both of its ends are level with it."""
+    """The line, and whether all of it is level."""
     start, end = span
-    typical = _typical_glyph(glyphs.text, span)
+    early, typical = _samples(glyphs.text, span)
+    early_size, early_turn = glyphs.size_and_turn(early)
     size, turn = glyphs.size_and_turn(typical)
+    is_straight = turn == early_turn
+    if size < 0.88 * early_size:
+        typical = early
+        size = early_size
     first = glyphs.box(start, turn)
     last = glyphs.box(end - 1, turn)
     if abs(last[0] - first[0]) < size and last[2] - first[2] > 2 * size and UNSPACED.match(glyphs.text, typical):
@@ -82,7 +77,7 @@ def _measure(glyphs: Glyphs, span: Span) -> tuple[Line, bool]:
         size = max(round(2 * (right - left) / (end - start)), 2)
     baseline = glyphs.baseline(typical, turn)
     is_level = abs(first[3] - baseline) < 0.85 * size and abs(last[3] - baseline) < 0.85 * size
-    return Line(glyphs.text[start:end], left, right, baseline, size, turn), is_level
+    return Line(glyphs.text[start:end], left, right, baseline, size, turn), is_level and is_straight
 
 
 def _is_rest_of(line: Line, piece: Line) -> bool:
@@ -115,102 +110,35 @@ def _extend(line: Line, piece: Line) -> None:
 
 
 def _line_text(glyphs: Glyphs, line: Line, spans: list[Span]) -> str:
-    text = _with_superscripts(glyphs, line, spans[0])
+    text = with_superscripts(glyphs, line, spans[0])
     for before, span in pairwise(spans):
         gap = glyphs.box(span[0], line.turn)[0] - glyphs.box(before[1] - 1, line.turn)[1]
         is_spaced = glyphs.text[before[1]] == " " or gap > 0.22 * line.size or gap < -2 * line.size
-        piece = _with_superscripts(glyphs, line, span)
+        piece = with_superscripts(glyphs, line, span)
+        if before[1] - before[0] == 1 and glyphs.size_and_turn(before[0])[0] > 1.8 * line.size:
+            # A drop cap is the first letter of its word.
+            is_spaced = glyphs.text[before[1]] == " "
         if is_spaced or (text[-1].isdecimal() and piece[0].isdecimal()):
             text += " "
         text += piece
     return text
 
 
-def _with_superscripts(glyphs: Glyphs, line: Line, span: Span) -> str:
-    """Judged by where the ink is, since some fonts have raised digits of their own at the full size."""
-    start, end = span
-    text = glyphs.text[start:end]
-    floor = line.baseline - 0.2 * line.size
-    raised: list[int] = []
-    for digits in _DIGITS.finditer(text):
-        first, after = digits.span()
-        is_last_raised = glyphs.box(start + after - 1, line.turn)[3] < floor
-        if is_last_raised or (after - first > 1 and glyphs.box(start + first, line.turn)[3] < floor):
-            raised += [index for index in range(first, after) if glyphs.box(start + index, line.turn)[3] < floor]
-    if not raised:
-        return text
-    characters = list(text)
-    for index in raised:
-        characters[index] = text[index].translate(_RAISE)
-        is_signed = index > 0 and text[index - 1] in _SIGNS
-        if is_signed and index - 2 not in raised and _is_raised_sign(glyphs, line, start + index - 1):
-            characters[index - 1] = text[index - 1].translate(_RAISE)
-    return "".join(characters)
-
-
-def _is_raised_sign(glyphs: Glyphs, line: Line, index: int) -> bool:
-    _, _, top, bottom = glyphs.box(index, line.turn)
-    return (top + bottom) / 2 < line.baseline - 0.4 * line.size
-
-
-def _spelt(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text
-    text = re.sub("[\ufffe\xad]$", "-", text)
-    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return _LOOSE_ACCENT.sub(_accented, _UNSPELT.sub(LOST_GLYPH, text)).strip()
-
-
-def _accented(found: re.Match[str]) -> str:
-    """TeX draws an accent, and then the letter under it."""
-    accent = found[0][0]
-    letter = found[0][1]
-    return unicodedata.normalize("NFC", letter.replace("ı", "i") + _COMBINING[accent])
-
-
-def _cells(glyphs: Glyphs, span: Span) -> list[Span]:
-    """The parts between gaps that are wider than any between words."""
-    size, turn = glyphs.size_and_turn(_typical_glyph(glyphs.text, span))
-    cells: list[Span] = []
-    for start, end in _words(glyphs, span):
-        if cells and glyphs.box(start, turn)[0] - glyphs.box(cells[-1][1] - 1, turn)[1] < 0.95 * size:
-            cells[-1] = (cells[-1][0], end)
-        else:
-            cells.append((start, end))
-    return cells
-
-
 def _describe(glyphs: Glyphs, line: Line, spans: list[Span]) -> None:
-    line.font = glyphs.font(_typical_glyph(glyphs.text, spans[0]))
-    if len(spans) > 1:
-        line.cells = (line.text,)
-    else:
-        line.cells = tuple(_spelt(_with_superscripts(glyphs, line, cell)) for cell in _cells(glyphs, spans[0]))
+    longest = max(spans, key=lambda span: span[1] - span[0])
+    line.font = glyphs.font(_samples(glyphs.text, longest)[0])
+    parts = cells.cells(glyphs, spans, line.size, line.turn)
+    line.cells = tuple(spelt(" ".join(_starred(glyphs, line, word) for word in part)) for part in parts)
 
 
-def _split_at_gutters(glyphs: Glyphs, spans: list[Span]) -> list[Span]:
-    """A few files draw a row of every column at a time. Their lines are parted, and put column by column."""
-    long_spans = [span for span in spans if span[1] - span[0] > 55]
-    if len(long_spans) < 5:
-        return spans
-    samples = (long_spans[len(long_spans) * fifth // 5] for fifth in (2, 3, 1))
-    gutters = _gutters(glyphs, next(samples))
-    if not gutters or any(_gutters(glyphs, sample) != gutters for sample in samples):
-        return spans
-    ordered: list[Span] = []
-    columns: list[list[Span]] = [[] for _ in range(len(gutters) + 1)]
-    for span in spans:
-        for cell in _cells(glyphs, span):
-            left = glyphs.box(cell[0], 0)[0]
-            columns[sum(left > (gutter - 1) * 8 for gutter in gutters)].append(cell)
-    for column in columns:
-        ordered += column
-    return ordered
+def _starred(glyphs: Glyphs, line: Line, word: Span) -> str:
+    """With a star for each raised letter or digit, which after a name marks its affiliation."""
+    characters = enumerate(glyphs.text[word[0] : word[1]], word[0])
+    return "".join("*" if _is_mark(glyphs, line, index) else character for index, character in characters)
 
 
-def _gutters(glyphs: Glyphs, span: Span) -> list[int]:
-    """Roughly where each later column starts, if every cell is a line of prose."""
-    cells = _cells(glyphs, span)
-    if any(len(_LETTERS.findall(glyphs.text, *cell)) < 5 for cell in cells):
-        return []
-    return [round(glyphs.box(start, 0)[0] / 8) for start, _ in cells[1:]]
+def _is_mark(glyphs: Glyphs, line: Line, index: int) -> bool:
+    character = glyphs.text[index]
+    if character.isascii() and character.isalpha():
+        return glyphs.baseline(index, line.turn) < line.baseline - 0.18 * line.size or is_raised(glyphs, line, index)
+    return character.isdecimal() and is_raised(glyphs, line, index)

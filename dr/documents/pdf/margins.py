@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from dr.documents.pdf import folios
@@ -10,6 +11,8 @@ from dr.documents.pdf.words import is_caption
 
 _NUMBER = re.compile(r"\d+|\b[ivxlc]+$|^[ivxlc]+\b")
 _MOST_ROWS = 4
+
+Row = list[Line]
 
 
 class Edge(NamedTuple):
@@ -22,6 +25,8 @@ class Edge(NamedTuple):
     # As a share of the page's height, from the nearer of its top and bottom.
     inset: float
     text: str
+    # The heights of the rows that it is set close to, and its own.
+    group: tuple[int, ...]
 
     @property
     def pattern(self) -> str:
@@ -31,20 +36,24 @@ class Edge(NamedTuple):
 def set_margins_aside(pages: list[Page], body_size: float) -> None:
     """Moves lines from each page's `lines` to its `margins`, and sets its `label`."""
     edges = [edge for index, page in enumerate(pages) for edge in _edges(index, page, body_size)]
-    repeated = _repeated(edges, len(pages))
     printed = folios.printed_numbers([(edge.page, edge.height, edge.lines) for edge in edges])
-    running = repeated | {(page, folio.height) for page, folio in printed.items()}
+    numbered = {(page, folio.height) for page, folio in printed.items()}
+    running = _repeated(edges, len(pages)) | numbered
     heights = Counter(height for _, height in running)
+    usual_heights = {height for height, count in heights.items() if count >= max(2, 0.4 * len(pages))}
+    running |= {(edge.page, edge.height) for edge in edges if edge.height in usual_heights and edge.inset < 0.12}
     for edge in edges:
-        is_in_running_place = heights[edge.height] >= max(2, 0.4 * len(pages)) and edge.inset < 0.12
-        if (edge.page, edge.height) in running or is_in_running_place:
+        place = (edge.page, edge.height)
+        # The last line of a footnote may be the same on two pages.
+        is_whole = edge.inset < 0.075 or all((edge.page, height) in running for height in edge.group)
+        if place in numbered or (place in running and is_whole):
             _move_to_margin(pages[edge.page], edge, printed.get(edge.page))
     for page, label in zip(pages, folios.labels([page.label for page in pages], printed), strict=True):
         page.label = label
 
 
 def _edges(index: int, page: Page, body_size: float) -> list[Edge]:
-    rows: list[list[Line]] = []
+    rows: list[Row] = []
     for line in sorted(page.lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.4 * line.size:
             rows[-1].append(line)
@@ -52,41 +61,48 @@ def _edges(index: int, page: Page, body_size: float) -> list[Edge]:
             rows.append([line])
     head = _detached(rows, body_size)
     foot = _detached(rows[::-1], body_size)
-    outer = head + [row for row in foot if row not in head]
-    return [_edge(index, page, row) for row in outer if _may_be_running(page, row, body_size)]
+    edges = {}
+    for group in head + foot:
+        heights = tuple(_height(page, row) for row in group)
+        for row in group:
+            if _may_be_running(page, row, body_size):
+                edges[_height(page, row)] = _edge(index, page, row, heights)
+    return list(edges.values())
 
 
-def _detached(rows: list[list[Line]], body_size: float) -> list[list[Line]]:
-    """The first few rows, up to the last wide gap among them."""
-    if len(rows) == 1:
-        return rows
-    outer = [row[0] for row in rows[: _MOST_ROWS + 1]]
-    count = 0
-    for number in range(1, len(outer)):
-        gap = abs(outer[number].baseline - outer[number - 1].baseline)
-        if gap > 1.55 * min(body_size, outer[number].size):
-            count = number
-    return rows[:count]
+def _detached(rows: list[Row], body_size: float) -> list[list[Row]]:
+    """Among the first few rows, the groups that a wide gap follows."""
+    groups = [rows[:1]]
+    for outer, row in pairwise(rows[: _MOST_ROWS + 1]):
+        if abs(row[0].baseline - outer[0].baseline) > 1.55 * min(body_size, row[0].size):
+            groups.append([])
+        groups[-1].append(row)
+    return groups if len(rows) == 1 else groups[:-1]
+
+
+def _height(page: Page, row: Row) -> int:
+    return round(row[0].baseline - page.top)
 
 
 def _inset(page: Page, line: Line) -> float:
     return min(line.baseline - page.top, page.bottom - line.baseline) / max(page.bottom - page.top, 1)
 
 
-def _may_be_running(page: Page, row: list[Line], body_size: float) -> bool:
+def _may_be_running(page: Page, row: Row, body_size: float) -> bool:
     first = row[0]
     if first.text.isdecimal() and len(row) == 1:
         return _inset(page, first) < 0.3
-    if first.text[0] in RAISED_DIGITS or is_caption(first.text):
+    is_end_of_paragraph = first.starts_in_lower_case and first.ends_sentence
+    if is_end_of_paragraph or first.text[0] in RAISED_DIGITS or is_caption(first.text):
         return False
     inset = _inset(page, first)
     return inset < 0.07 or (inset < 0.2 and first.size < 1.25 * body_size)
 
 
-def _edge(index: int, page: Page, row: list[Line]) -> Edge:
+def _edge(index: int, page: Page, row: Row, group: tuple[int, ...]) -> Edge:
     lines = sorted(row, key=lambda line: line.left)
     text = " ".join(line.text for line in lines)
-    return Edge(index, lines, round(row[0].baseline - page.top), _inset(page, row[0]), text)
+    return Edge(index, lines, _height(page, row), _inset(page, row[0]), text, group)
 
 
 def _repeated(edges: list[Edge], page_count: int) -> set[tuple[int, int]]:

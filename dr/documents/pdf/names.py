@@ -34,7 +34,9 @@ def stated(creators: list[str], author: str) -> list[str]:
     field = creators[0] if creators and not author else author
     if found := people(field):
         return found
-    return [name.strip() for name in re.split(r";| and ", field) if _is_author(name.strip())]
+    # "And" parts "Roe, Ann and Doe, Jo", but not the name of a body.
+    separator = ";| and " if "," in field else ";"
+    return [name.strip() for name in re.split(separator, field) if _is_author(name.strip())]
 
 
 def _is_author(name: str) -> bool:

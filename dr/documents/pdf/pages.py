@@ -9,7 +9,7 @@ from dr.base import limits
 from dr.base.errors import InputError
 from dr.base.resources import require
 from dr.documents.pdf.glyphs import Glyphs, turned
-from dr.documents.pdf.layout import Page
+from dr.documents.pdf.layout import Line, Page
 from dr.documents.pdf.lines import read_lines
 
 MOST_PAGES = 10_000
@@ -28,13 +28,9 @@ def read_pages(data: bytes) -> tuple[list[Page], dict[str, str]]:
         characters = 0
         for index in range(len(pdf)):
             with closing(pdf[index]) as source:
-                text_page = source.get_textpage()
-                characters += text_page.count_chars()
-                if characters > limits.SOURCE_BYTES:
-                    limit = limits.SOURCE_BYTES // limits.MB
-                    raise InputError(f"This PDF has more than the limit of {limit} MB of text. {_SPLIT_IT}")
-                glyphs = Glyphs(pdfium.raw, text_page.raw)
-                pages.append(_page(pdfium, source, glyphs, index, _label(pdf, index)))
+                pages.append(_page(pdfium, source, index, _label(pdf, index)))
+            characters += sum(len(line.text) for line in pages[-1].lines)
+            _check_length(characters)
         return pages, {key: _information(pdf, key) for key in ("Title", "Author", "Subject", "doi")}
 
 
@@ -65,16 +61,34 @@ def _information(pdf: Any, key: str) -> str:
         return ""
 
 
-def _page(pdfium: Any, source: Any, glyphs: Glyphs, index: int, label: str) -> Page:
-    lines = read_lines(glyphs, is_first_page=index == 0)
+def _check_length(characters: int) -> None:
+    if characters > limits.SOURCE_BYTES:
+        raise InputError(
+            f"This PDF has more than the limit of {limits.SOURCE_BYTES // limits.MB} MB of text. {_SPLIT_IT}"
+        )
+
+
+def _lines(pdfium: Any, source: Any, index: int) -> list[Line]:
+    with closing(source.get_textpage()) as text_page:
+        _check_length(text_page.count_chars())
+        return read_lines(Glyphs(pdfium.raw, text_page.raw), is_first_page=index == 0)
+
+
+def _page(pdfium: Any, source: Any, index: int, label: str) -> Page:
+    lines = _lines(pdfium, source, index)
     characters: Counter[int] = Counter()
     for line in lines:
         characters[line.turn] += len(line.text)
     turn = max(characters, key=characters.__getitem__, default=0)
+    if lines and source.get_rotation() != 90 * turn:
+        # PDFium sorts text from left to right as the page is shown, which jumbles any that is shown sideways.
+        source.set_rotation(90 * turn)
+        lines = _lines(pdfium, source, index)
     left, bottom, right, top = source.get_bbox()
     _, _, upper_edge, lower_edge = turned((left, right, -top, -bottom), turn)
-    is_picture = len(glyphs.text) < _STAMP_CHARACTERS and _has_large_picture(pdfium, source)
-    sideways = "\n".join(line.text for line in lines if line.turn != turn)
+    is_picture = characters.total() < _STAMP_CHARACTERS and _has_large_picture(pdfium, source)
+    others = sorted((line for line in lines if line.turn != turn), key=lambda line: (line.turn, round(line.baseline)))
+    sideways = "\n".join(line.text for line in others)
     upright = [line for line in lines if line.turn == turn]
     return Page(upright, upper_edge, lower_edge, label, is_picture, [sideways] if sideways else [])
 

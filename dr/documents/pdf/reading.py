@@ -8,7 +8,6 @@ from dr.documents.pdf import details
 from dr.documents.pdf.blocks import read_blocks
 from dr.documents.pdf.flow import Flow
 from dr.documents.pdf.layout import Page, usual_size
-from dr.documents.pdf.line_numbers import without_line_numbers
 from dr.documents.pdf.margins import set_margins_aside
 from dr.documents.pdf.pages import read_pages
 from dr.model.states import Doubt
@@ -23,8 +22,6 @@ _RUN_OCR = "Run OCR on it (for example `ocrmypdf --force-ocr in.pdf out.pdf`), o
 
 def read_document(data: bytes) -> Document:
     pages, information = read_pages(data)
-    for page in pages:
-        page.lines = without_line_numbers(page.lines)
     body_size = usual_size(line for page in pages for line in page.lines)
     first_lines = pages[0].lines if pages else []
     set_margins_aside(pages, body_size)

@@ -1,0 +1,63 @@
+"""A line's characters as a reader takes them: raised digits raised, and accents on their letters."""
+
+import re
+import unicodedata
+
+from dr.documents.pdf.glyphs import LINE_END_HYPHEN, Glyphs, Span
+from dr.documents.pdf.layout import RAISED_DIGITS, Line
+from dr.quotes.tokens import LOST_GLYPH
+
+_DIGITS = re.compile(r"[0-9]+")
+_SIGNS = "-−–+"
+_RAISE = str.maketrans("0123456789" + _SIGNS, RAISED_DIGITS + "⁻⁻⁻⁺")
+_UNSPELT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SYMBOL_FONT_BULLET = re.compile("^[\ufffd\uf000-\uf0ff](?= )")
+_COMBINING = dict(zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True))
+_LOOSE_ACCENT = re.compile("([¨ˆ˜ˇ˘˚˝]|´(?=[AEIOUaeiouyı])|¸(?=[Cc]))([A-Za-zı])")
+
+
+def with_superscripts(glyphs: Glyphs, line: Line, span: Span) -> str:
+    start, end = span
+    text = glyphs.text[start:end]
+    raised: list[int] = []
+    for digits in _DIGITS.finditer(text):
+        first, after = digits.span()
+        is_last_raised = is_raised(glyphs, line, start + after - 1)
+        if is_last_raised or (after - first > 1 and is_raised(glyphs, line, start + first)):
+            raised += [index for index in range(first, after) if is_raised(glyphs, line, start + index)]
+    if not raised:
+        return text
+    characters = list(text)
+    for index in raised:
+        characters[index] = text[index].translate(_RAISE)
+        is_signed = index > 0 and text[index - 1] in _SIGNS
+        # Between two raised numbers it is a range of citations.
+        if is_signed and index - 2 not in raised and _is_raised_sign(glyphs, line, start + index - 1):
+            characters[index - 1] = text[index - 1].translate(_RAISE)
+    return "".join(characters)
+
+
+def is_raised(glyphs: Glyphs, line: Line, index: int) -> bool:
+    """Judged by where the ink is, since some fonts have raised digits of their own at the full size."""
+    _, _, top, bottom = glyphs.box(index, line.turn)
+    return bottom < line.baseline - 0.18 * line.size and bottom - top < 0.8 * line.size
+
+
+def _is_raised_sign(glyphs: Glyphs, line: Line, index: int) -> bool:
+    _, _, top, bottom = glyphs.box(index, line.turn)
+    return (top + bottom) / 2 < line.baseline - 0.4 * line.size
+
+
+def spelt(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    text = re.sub(f"[{LINE_END_HYPHEN}\xad]$", "-", text)
+    text = text.replace("\xa0", " ")
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = _SYMBOL_FONT_BULLET.sub("•", _UNSPELT.sub(LOST_GLYPH, text))
+    return _LOOSE_ACCENT.sub(_accented, text).strip()
+
+
+def _accented(found: re.Match[str]) -> str:
+    """TeX draws an accent, and then the letter under it."""
+    return unicodedata.normalize("NFC", found[2].replace("ı", "i") + _COMBINING[found[1]])

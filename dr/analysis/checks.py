@@ -1,4 +1,4 @@
-"""Everything that can be wrong with a study, beyond files that cannot be read."""
+"""What can be wrong with a study's plan, evidence and saved sources, beyond files that cannot be read."""
 
 from collections.abc import Container, Iterator
 
@@ -9,7 +9,8 @@ from dr.model.evidence import Evidence, Study
 from dr.model.paths import findings_path, snapshot_path
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus, QuoteStatus, SnapshotState
-from dr.model.study import DEPTHS, SUMMARY, Plan
+from dr.model.study import DEPTHS, SECTIONS, Plan
+from dr.syntax.decoding import LFS_REMEDY
 
 
 def structural(study: Study, plan_path: str) -> Iterator[Problem]:
@@ -45,7 +46,10 @@ def subquestion_count(plan: Plan, plan_path: str) -> Iterator[Problem]:
 def snapshot_errors(study: Study) -> Iterator[Problem]:
     """These stop a report from being compiled: it could not stand behind its quote counts."""
     for name, state in sorted(study.snapshots.items()):
-        if state == "edited":
+        if state is SnapshotState.LFS_POINTER:
+            message = "This is a Git LFS pointer, not the saved source itself."
+            yield problem("snapshot-missing", snapshot_path(name), message, LFS_REMEDY)
+        elif state is SnapshotState.EDITED:
             message = "This saved source no longer matches the hash in its name, so it was edited."
             remedy = "Restore it from git. To save another version, use `dr snapshot`."
             yield problem("snapshot-edited", snapshot_path(name), message, remedy)
@@ -57,7 +61,7 @@ def snapshot_errors(study: Study) -> Iterator[Problem]:
                 yield problem("snapshot-missing", item.path, message, remedy)
 
 
-def all_problems(assessment: Assessment, plan_path: str, missing_files: Container[str]) -> Iterator[Problem]:
+def of_files(assessment: Assessment, plan_path: str, missing_files: Container[str]) -> Iterator[Problem]:
     study = assessment.study
     yield from structural(study, plan_path)
     yield from subquestion_count(study.plan, plan_path)
@@ -71,18 +75,11 @@ def all_problems(assessment: Assessment, plan_path: str, missing_files: Containe
         if len(stances := {file.stance for file in item.twins if file.stance}) > 1:
             message = f"{some([file.id for file in item.twins])} are one item, but say {' and '.join(sorted(stances))}."
             yield problem("twin-stance", item.path, message, "Agree on one stance, or delete one of the files.")
-    if study.prose:
-        from dr.analysis import prose_checks
-
-        disputes = conflicts.declared(assessment)
-        for name, prose in prose_checks.parse_all(assessment).items():
-            yield from prose_checks.errors(assessment, name, prose)
-            yield from prose_checks.warnings(assessment, name, prose, disputes)
 
 
 def _orphans(assessment: Assessment) -> Iterator[Problem]:
     study = assessment.study
-    for name in sorted(study.prose.keys() - assessment.topics.keys() - {SUMMARY}):
+    for name in sorted(study.findings.keys() - assessment.topics.keys() - set(SECTIONS)):
         message = f"The plan has no sub-question {name}, so the report does not show this."
         yield problem("orphan-findings", findings_path(name), message, "Rename or delete the file.")
     if not study.plan.policy.private_sources:
@@ -106,6 +103,6 @@ def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Co
         message = f"{file.url} is not a file in the study."
         yield problem("file-source-missing", file.path, message, "Add the file, or correct `url`.")
     for name in file.contradicts:
-        if not targets.named(name, file):
+        if not targets.is_known(name, file):
             message = f"`contradicts` names {name}, which is not recorded."
             yield problem("contradicts-unknown", file.path, message, "Record it, or correct the id or address.")

@@ -7,27 +7,25 @@ from typing import NamedTuple
 from msgspec import structs
 
 from dr.analysis import grouping
-from dr.base.text import comparable
 from dr.model.evidence import Evidence, Study
-from dr.model.states import Doubt, ItemStatus, QuoteStatus, Scope
+from dr.model.states import Cause, ItemStatus, QuoteStatus, Scope
 from dr.model.study import Subquestion
 
-# Why an item may not count.
 CAUSES = {
-    "lead": "it is a lead that has not been read",
-    "rejected": "it was rejected",
-    "source-rejected": "its source was rejected",
-    "mismatch": "its quote is not in its saved source",
-    "low-relevance": "its relevance is below the policy's minimum",
-    "unverified": "the policy counts verified quotes only",
-    "orphan": "its sub-question is not in the plan",
+    Cause.LEAD: "it is a lead that has not been read",
+    Cause.REJECTED: "it was rejected",
+    Cause.SOURCE_REJECTED: "its source was rejected",
+    Cause.MISMATCH: "its quote is not in its saved source",
+    Cause.LOW_RELEVANCE: "its relevance is below the policy's minimum",
+    Cause.UNVERIFIED: "the policy counts verified quotes only",
+    Cause.ORPHAN: "its sub-question is not in the plan",
 }
-REJECTIONS = ("rejected", "source-rejected")
+REJECTIONS = (Cause.REJECTED, Cause.SOURCE_REJECTED)
 
 
 class SetAside(NamedTuple):
     item: Evidence
-    cause: str
+    cause: Cause
     # The researcher's own words, for a rejection.
     reason: str = ""
 
@@ -103,18 +101,9 @@ class Assessment:
                 for item in evidence
             ]
         if self.plan.policy.private_sources:
-            return [
-                structs.replace(
-                    item,
-                    quote=QuoteStatus.UNCHECKED,
-                    spans=(),
-                    quote_remark="",
-                    locator="",
-                    whole_sentences=(),
-                    doubt=Doubt.NONE,
-                )
-                for item in evidence
-            ]
+            from dr.analysis.facts import unchecked
+
+            return [unchecked(item) for item in evidence]
         return evidence
 
     def _sort_items(self) -> None:
@@ -123,10 +112,10 @@ class Assessment:
             if cause not in REJECTIONS and item.status != ItemStatus.LEAD:
                 self.quotes[item.quote] += 1
             if topic is None:
-                self.orphans.append(SetAside(item, "orphan"))
+                self.orphans.append(SetAside(item, Cause.ORPHAN))
             elif not cause:
                 topic.counting.append(item)
-            elif cause == "lead":
+            elif cause is Cause.LEAD:
                 topic.leads.append(item)
             else:
                 topic.set_aside.append(SetAside(item, cause, self.reason(item)))
@@ -134,28 +123,39 @@ class Assessment:
             if topic.leads:
                 topic.leads = _unread(topic)
 
-    def cause(self, item: Evidence) -> str:
-        """The key in CAUSES for why an item does not count. Empty when it counts."""
+    def cause(self, item: Evidence) -> Cause:
+        """Why an item does not count. NONE, which is false, when it counts."""
         if item.source in self.rejected_sources:
-            return "source-rejected"
-        if item.status != ItemStatus.ACCEPTED:
-            return item.status
+            return Cause.SOURCE_REJECTED
+        if item.status is not ItemStatus.ACCEPTED:
+            return Cause(item.status)
         if item.subquestion_id not in self.topics:
-            return "orphan"
-        if item.quote == QuoteStatus.MISMATCH:
-            return "mismatch"
+            return Cause.ORPHAN
+        if item.quote is QuoteStatus.MISMATCH:
+            return Cause.MISMATCH
         policy = self.plan.policy
         if item.rating is not None and item.rating < policy.min_relevance:
-            return "low-relevance"
-        return "unverified" if policy.require_verified and item.quote != QuoteStatus.VERIFIED else ""
+            return Cause.LOW_RELEVANCE
+        if policy.require_verified and item.quote is not QuoteStatus.VERIFIED:
+            return Cause.UNVERIFIED
+        return Cause.NONE
 
-    def cause_of_file(self, file: Evidence) -> str:
+    def cause_of_file(self, file: Evidence) -> Cause:
         """A file stands or falls with its twins."""
         return self.cause(self.by_id[file.id.lower()])
 
     def reason(self, item: Evidence) -> str:
         """The researcher's words on rejecting the item's source, or else the item."""
         return self.rejected_sources.get(item.source, item.reason)
+
+    @property
+    def quotes_as_seen(self) -> dict[str, int]:
+        """With private sources `quotes` calls every quote unchecked. These are the counts for the copies at hand."""
+        if not self.plan.policy.private_sources:
+            return self.quotes
+        policy = structs.replace(self.plan.policy, private_sources=False)
+        plan = structs.replace(self.plan, policy=policy)
+        return Assessment(structs.replace(self.study, plan=plan)).quotes
 
     @property
     def shortfalls(self) -> list[str]:
@@ -187,8 +187,10 @@ class Assessment:
     @property
     def stalled(self) -> bool:
         unknown = {0, *(record.number for record in self.study.rounds if record.migrated)}
-        last = [number for number in self.round_numbers if number not in unknown][-2:]
-        return len(last) == 2 and not self.done and self.coverage_after(last[0] - 1) == self.coverage
+        known = [number for number in self.round_numbers if number not in unknown]
+        if len(known) < 2 or self.done:
+            return False
+        return self.coverage_after(known[-2] - 1) == self.coverage
 
     @cached_property
     def counting(self) -> list[Evidence]:
@@ -209,8 +211,17 @@ class Assessment:
         tried: dict[str, dict[str, None]] = {}
         for record in self.study.rounds:
             for search in record.searches:
-                tried.setdefault(search.subquestion_id, {})[search.query] = None
+                tried.setdefault(self.successor(search.subquestion_id), {})[search.query] = None
         return {id: list(queries) for id, queries in tried.items()}
+
+    def successor(self, subquestion_id: str) -> str:
+        """The sub-question that took a removed one's evidence; for any other id, that id."""
+        return self._successors.get(subquestion_id, subquestion_id)
+
+    @cached_property
+    def _successors(self) -> dict[str, str]:
+        subquestions = self.plan.subquestions
+        return {old: heir.id for heir in subquestions for old in heir.former_ids if old not in self.topics}
 
     @cached_property
     def by_id(self) -> dict[str, Evidence]:
@@ -239,15 +250,12 @@ class Assessment:
 
 
 def _unread(topic: Topic) -> list[Evidence]:
+    from dr.analysis.works import Works
+
     read = [*topic.counting, *(entry.item for entry in topic.set_aside)]
     sources = {item.source for item in read}
-    titles = {comparable(title) for title in {item.title for item in read}}
-    # An address tells two papers with one short title apart; a long title is enough to know the paper.
-    return [
-        lead
-        for lead in topic.leads
-        if lead.source not in sources and ((lead.url and len(lead.title) < 30) or comparable(lead.title) not in titles)
-    ]
+    works = Works(read)
+    return [lead for lead in topic.leads if lead.source not in sources and not works.named_by(lead)]
 
 
 def _mean(shares: list[float]) -> float:

@@ -1,27 +1,23 @@
 """What to look for next."""
 
-import re
 from typing import Any
 
 from dr.analysis import conflicts, gaps
-from dr.analysis.coverage import Assessment, Topic
-from dr.analysis.overview import Fetch, Lead, Suggestion
+from dr.analysis.appraisal import Appraisal
+from dr.analysis.coverage import Topic
+from dr.analysis.overview import Fetch, Lead, Suggestion, SuggestionKind
 from dr.base.text import comparable, count, one_line
 from dr.model.evidence import Evidence
-
-_QUESTION_WORDS = frozenset(
-    "what which who whom how why when where is are was were do does did can could should would will the a an of to in "
-    "on for and or it its they their there that this with about be been has have reader need main them than any".split()
-)
+from dr.model.study import COMPARISON
+from dr.syntax.keywords import keywords
 
 
-def next_steps(
-    assessment: Assessment, contested: set[str], phrases: dict[str, Any]
-) -> tuple[list[Fetch], list[Suggestion]]:
+def next_steps(appraisal: Appraisal, phrases: dict[str, Any]) -> tuple[list[Fetch], list[Suggestion]]:
     """Sub-questions below target, neediest first, and what is still worth doing for the others."""
+    assessment = appraisal.assessment
     one_sided: dict[str, list[conflicts.Conflict]] = {}
     for claim in conflicts.claims(assessment):
-        for id in conflicts.contested([claim]) - contested:
+        for id in conflicts.contested([claim]) - appraisal.contested:
             one_sided.setdefault(id, []).append(claim)
     fetches, suggestions = [], []
     for topic in sorted(assessment.topics.values(), key=lambda topic: (topic.coverage, topic.have - topic.target)):
@@ -48,42 +44,57 @@ def next_steps(
             advice=[extra.message for extra in extras],
         )
         fetches.append(fetch)
-    return fetches, suggestions
+    return fetches, suggestions + _comparison_gaps(appraisal)
+
+
+def _comparison_gaps(appraisal: Appraisal) -> list[Suggestion]:
+    if COMPARISON not in appraisal.study.prose:
+        return []
+    found = []
+    for cell in appraisal.findings.open_cells:
+        wanted = one_line(f"{cell.row} {cell.column}")
+        message = f"The comparison has no answer for {cell.row}: {cell.column} (findings/comparison.md:{cell.line})."
+        found.append(Suggestion("", wanted, SuggestionKind.COMPARISON_GAP, message, [wanted], []))
+    return found
 
 
 def _suggestions(
     topic: Topic, claims: list[conflicts.Conflict], leads: list[Lead], tried: list[str], phrases: dict[str, Any]
 ) -> list[Suggestion]:
-    def suggest(kind: str, message: str, queries: list[str], unread: list[Lead]) -> Suggestion:
+    def suggest(kind: SuggestionKind, message: str, queries: list[str], unread: list[Lead]) -> Suggestion:
         return Suggestion(topic.id, topic.subquestion.question, kind, message, queries, unread)
 
     found = []
     for claim in claims:
         message = f"All evidence {'supports' if claim.one else 'refutes'} “{claim.subject}”. Look for counter-evidence."
         queries = _phrased(claim.subject, phrases["against" if claim.one else "in_favour"])
-        found.append(suggest("counter-evidence", message, _untried(queries, tried), []))
+        found.append(suggest(SuggestionKind.COUNTER_EVIDENCE, message, _untried(queries, tried), []))
     if leads:
         found.append(
-            suggest("unread-leads", f"Read {count(len(leads), 'lead')}; the report lists any left unread.", [], leads)
+            suggest(
+                SuggestionKind.UNREAD_LEADS,
+                f"Read {count(len(leads), 'lead')}; the report lists any left unread.",
+                [],
+                leads,
+            )
         )
     if publisher := gaps.sole_publisher(topic):
-        found.append(suggest("one-publisher", f"Every source is from {publisher}. Look for another publisher.", [], []))
+        found.append(
+            suggest(
+                SuggestionKind.ONE_PUBLISHER, f"Every source is from {publisher}. Look for another publisher.", [], []
+            )
+        )
     return found
-
-
-def _keywords(question: str) -> list[str]:
-    words = [word.strip('?,.:;“”"()？，。：') for word in re.split(r"[\s？，]+", question)]
-    return list(dict.fromkeys(word for word in words if word and word.lower() not in _QUESTION_WORDS)) or [question]
 
 
 def _in_context(subquestion: str, question: str) -> str:
     """“What does it cost?” makes no query without the question that it belongs to."""
-    shared = set(_keywords(subquestion.lower())) & set(_keywords(question.lower()))
+    shared = set(keywords(subquestion.lower())) & set(keywords(question.lower()))
     return subquestion if len(shared) >= 2 else f"{question} {subquestion}"
 
 
 def _phrased(question: str, patterns: list[str]) -> list[str]:
-    return [one_line(pattern.format(keywords=" ".join(_keywords(question)))) for pattern in patterns]
+    return [one_line(pattern.format(keywords=" ".join(keywords(question)))) for pattern in patterns]
 
 
 def _untried(queries: list[str], tried: list[str]) -> list[str]:

@@ -1,6 +1,10 @@
 """Where a study stands and what to do next, as plain data. It imports no analysis, so a remembered one loads fast."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dr.analysis.rechecks import RecheckCounts
+from dr.model.states import Confidence, Reservation, State
 
 
 @dataclass
@@ -14,6 +18,33 @@ class QuoteCounts:
 
 
 @dataclass
+class StatementCounts:
+    """The other four add up to `total`."""
+
+    total: int = 0
+    own: int = 0
+    supported: int = 0
+    disputed: int = 0
+    unaudited: int = 0
+
+
+@dataclass
+class Headline:
+    """How far each link of the chain has been checked, over what the report uses."""
+
+    quotes_verified: int
+    quotes: int
+    statements_audited: int
+    # All but the author's own judgements, which need no verdict.
+    statements: int
+    statements_disputed: int
+    rechecked: int
+    recheckable: int
+    changed: int
+    has_rechecks: bool
+
+
+@dataclass
 class SubquestionStatus:
     id: str
     question: str
@@ -21,6 +52,10 @@ class SubquestionStatus:
     target: int
     coverage: float
     contested: bool
+    # The author's level, and the highest that the reservations leave.
+    confidence: Confidence | None
+    ceiling: Confidence
+    reservations: list[Reservation]
 
 
 @dataclass
@@ -40,6 +75,13 @@ class Status:
     subquestions: list[SubquestionStatus]
     next_step: str
     warnings: list[str]
+    statements: StatementCounts
+    rechecks: RecheckCounts
+    headline: Headline
+    # The day on which the oldest source that was never rechecked was fetched.
+    oldest_unrechecked: str | None
+    # The study's files that differ from the last commit; at most 50 are named.
+    uncommitted: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -65,12 +107,19 @@ class Fetch:
     advice: list[str]
 
 
+class SuggestionKind(State):
+    COUNTER_EVIDENCE = "counter-evidence"
+    UNREAD_LEADS = "unread-leads"
+    ONE_PUBLISHER = "one-publisher"
+    COMPARISON_GAP = "comparison-gap"
+
+
 @dataclass
 class Suggestion:
+    # Empty for a gap in the comparison, which belongs to no sub-question.
     subquestion_id: str
     question: str
-    # "counter-evidence", "unread-leads" or "one-publisher"
-    kind: str
+    kind: SuggestionKind
     message: str
     queries: list[str]
     leads: list[Lead]
@@ -90,4 +139,8 @@ class FetchList:
     warnings: list[str]
 
 
-Overview = tuple[Status, FetchList]
+class Overview(NamedTuple):
+    status: Status
+    fetch_list: FetchList
+    # Whether saved sources are kept out of git.
+    is_private: bool

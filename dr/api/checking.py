@@ -3,18 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from dr.analysis import checks
-from dr.analysis.coverage import Assessment
+from dr.analysis import inspection
 from dr.analysis.overview import QuoteCounts
 from dr.base.errors import InputError
-from dr.base.text import some
 from dr.git.repository import find_repository
-from dr.model.problems import Problem, problem
+from dr.model.problems import Problem, Severity
 from dr.store import layout
 from dr.store.layout import StudyPath
-from dr.syntax import addresses
 from dr.workspace.cache import Cache
 from dr.workspace.opening import Opened, read_folder
 
@@ -27,37 +22,44 @@ class Checked:
     problems: list[Problem]
     study: str
     done: bool
+    # Suspicions and calls for more work, which fail nothing.
+    notes: list[Problem]
 
 
-def check(study: StudyPath = None, *, strict: bool = False, require_done: bool = False) -> Checked:
+def check(
+    study: StudyPath = None, *, strict: bool = False, require_done: bool = False, require_audit: bool = False
+) -> Checked:
     """Read every file afresh and verify every quote. Never writes, and never uses the cache."""
     opened = read_folder(layout.locate(study), Cache())
-    assessment, plan_path = opened.assessment, opened.location.plan
-    problems = list(opened.study.problems)
+    found = _everything(opened)
+    if require_done:
+        found += inspection.not_done(opened.appraisal, opened.location.plan)
+    if require_audit:
+        found += inspection.not_audited(opened.appraisal)
+    found.sort(key=lambda entry: (entry.severity, entry.file, entry.line))
+    problems = [entry for entry in found if entry.severity is not Severity.NOTE]
+    failures = problems if strict else [entry for entry in problems if entry.severity is Severity.ERROR]
+    return Checked(
+        ok=not failures,
+        quotes=QuoteCounts(**opened.assessment.quotes_as_seen),
+        problems=problems,
+        study=opened.location.shown("."),
+        done=opened.assessment.done,
+        notes=[entry for entry in found if entry.severity is Severity.NOTE],
+    )
+
+
+def _everything(opened: Opened) -> list[Problem]:
+    found = list(opened.study.problems)
     # With no plan to go by, every item would be reported as an orphan.
-    if opened.study.plan.question:
-        problems += checks.all_problems(assessment, plan_path, _missing_files(opened))
-    if require_done and not assessment.done:
-        message = f"The study is not done: {some(assessment.shortfalls) or 'it has no sub-questions'}."
-        problems.append(problem("not-done", plan_path, message, "`dr iterate --print-fetches` says what to fetch."))
-    problems.sort(key=lambda found: (found.severity, found.file, found.line))
-    ok = not any(strict or found.severity == "error" for found in problems)
-    return Checked(ok, _quotes(opened), problems, opened.location.shown("."), assessment.done)
+    if not opened.study.plan.question:
+        return found
+    found += inspection.all_problems(opened.appraisal, opened.location.plan, opened.missing_originals())
+    if opened.location.path(layout.TEMPLATE).exists() or opened.location.link_on_the_way(layout.TEMPLATE):
+        from dr.report.rendering import template_problems
 
-
-def _quotes(opened: Opened) -> QuoteCounts:
-    """With private sources the report calls every quote unchecked, but a check says what it saw."""
-    if not opened.study.plan.policy.private_sources:
-        return QuoteCounts(**opened.assessment.quotes)
-    plan = opened.study.plan
-    as_public = replace(opened.study, plan=replace(plan, policy=replace(plan.policy, private_sources=False)))
-    return QuoteCounts(**Assessment(as_public).quotes)
-
-
-def _missing_files(opened: Opened) -> set[str]:
-    location = opened.location
-    cited = {addresses.local_file(item.url) for item in opened.study.evidence} - {""}
-    return {path for path in cited if not location.is_plain_file(path)}
+        found += template_problems(opened)
+    return found
 
 
 def find_studies(folder: StudyPath = None) -> list[Path]:

@@ -35,8 +35,6 @@ class Reviewed(Saved):
     scope: str
     reopened: list[str]
     covered: list[str]
-    # Places in findings/ that cite what no longer counts.
-    prose: list[str]
 
 
 def snapshot(study: StudyPath, id: str, file: str | os.PathLike[str] | bytes, *, commit: bool = True) -> Attached:
@@ -129,12 +127,6 @@ def _named(editor: Editor, target: str, whole_source: bool) -> tuple[list[Eviden
 def _reviewed(editor: Editor, files: list[Evidence], scope: str, verb: str, details: str) -> Reviewed:
     before, after = editor.before.assessment, editor.after.assessment
     moved = [topic for id, topic in after.topics.items() if topic.is_short != before.topics[id].is_short]
-    prose = []
-    if after.study.prose:
-        from dr.review.changes import newly_unsupported
-
-        prose = [editor.after.describe(found) for found in newly_unsupported(before, after)]
-    editor.warnings += prose
     what = (
         files[0].id
         if scope == "item"
@@ -145,6 +137,5 @@ def _reviewed(editor: Editor, files: list[Evidence], scope: str, verb: str, deta
         scope=scope,
         reopened=[topic.id for topic in moved if topic.is_short],
         covered=[topic.id for topic in moved if not topic.is_short],
-        prose=prose,
         **editor.save(f"{verb} {what}", details),
     )

@@ -96,9 +96,10 @@ def trace(study: StudyPath, target: str | int) -> Trace:
     assessment, warnings, citation = opened.assessment, opened.warnings, None
     numbered = re.fullmatch(r"\[?\^?(\d{1,9})\]?", str(target).strip())
     if numbered and numbered[0] not in assessment.by_id:
-        from dr.report.build import build
+        from dr.report.formats import Format
+        from dr.report.rendering import report_of
 
-        citation, references = int(numbered[1]), build(assessment).references
+        citation, references = int(numbered[1]), report_of(opened, Format.MARKDOWN).references
         if not 1 <= citation <= len(references):
             raise InputError(f"The report has no citation {citation}. It has {len(references)}, numbered from 1.")
         items = [item for item in assessment.counting if item.source == references[citation - 1].source]

@@ -1,28 +1,34 @@
 """Where a study stands, and what to fetch next. These change nothing in the study."""
 
-from dr.analysis.overview import FetchList, Overview, Status
+from dr.analysis.overview import FetchList, Status
 from dr.base import limits
-from dr.store.layout import StudyPath, locate
-from dr.workspace import memo
+from dr.store.layout import TEMPLATE, StudyPath, locate
+from dr.workspace import latest
 
 
 def status(study: StudyPath = None) -> Status:
     """Coverage and counts, as the files give them now."""
-    return _overview(study)[0]
+    location = locate(study)
+    memo = latest.overview(location)
+    result = memo.overview.status
+    result.uncommitted = latest.uncommitted(location, memo)
+    if result.done and location.is_plain_file(TEMPLATE):
+        _try_template(study, result)
+    return result
+
+
+def _try_template(study: StudyPath, result: Status) -> None:
+    from dr.report.rendering import template_problems
+    from dr.workspace.opening import open_study
+
+    if any(template_problems(open_study(study))):
+        result.next_step = f"Mend {TEMPLATE} before the report can be compiled: `dr check` says how."
 
 
 def fetches(study: StudyPath = None, *, round: int | None = None) -> FetchList:
     """The sub-questions below target, neediest first, with what is held, what was tried and what to try."""
-    result = _overview(study)[1]
-    result.round = limits.check_round(round) or result.round
+    result = latest.overview(locate(study)).overview.fetch_list
+    if round is not None:
+        limits.check_round(round)
+        result.round = round
     return result
-
-
-def _overview(study: StudyPath) -> Overview:
-    if remembered := memo.recall(locate(study)):
-        return remembered
-    from dr.workspace.opening import open_study
-
-    opened = open_study(study)
-    opened.remember()
-    return opened.overview

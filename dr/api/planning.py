@@ -11,11 +11,13 @@ from dr.base.errors import InputError
 from dr.base.resources import localised
 from dr.base.text import comparable, count, language_of, one_line, sha256, shorten, slug
 from dr.model import paths
-from dr.model.study import DEPTHS, FORMAT, LANGUAGES, SUMMARY
+from dr.model.study import DEPTHS, FORMAT, LANGUAGES, SECTIONS
 from dr.store import committing, layout, plan_file
+from dr.store.kinds import OWN_FOLDERS
 from dr.store.layout import Location, StudyPath
 from dr.store.trees import Folder, Overlay
 from dr.syntax import values
+from dr.workspace import moving
 from dr.workspace.cache import Cache
 from dr.workspace.editing import Editor, Saved, editing, locked
 from dr.workspace.opening import Opened
@@ -51,18 +53,22 @@ def plan(
     question = _checked("question", _question_text, question)
     depth = _checked("depth", values.one_of(DEPTHS), depth)
     language = _checked("language", values.one_of(LANGUAGES), language or language_of(question))
+    if isinstance(subquestions, str):
+        raise InputError("subquestions: one text is not a list of them. Give a list.")
     texts = [_checked("sub-question", _question_text, text) for text in subquestions]
     texts = texts or localised("starters", language)["subquestions"][depth]
-    document = {
+    document: dict[str, Any] = {
         "format": FORMAT,
         "done": False,
         "created_at": values.now(),
         "question": question,
         "depth": depth,
         "language": language,
-        **({"method_note": _checked("method note", values.text, method_note)} if method_note else {}),
-        "subquestions": [_entry(f"sq-{n:03}", text, DEPTHS[depth][2]) for n, text in enumerate(texts, 1)],
     }
+    if method_note:
+        document["method_note"] = _checked("method note", values.text, method_note)
+    document["policy"] = {"check_statements": True}
+    document["subquestions"] = [_entry(f"sq-{n:03}", text, DEPTHS[depth].sources) for n, text in enumerate(texts, 1)]
     path = Path(default_folder(question) if out is None else out)
     if path.suffix.lower() != ".json" or path.is_dir():
         path /= layout.PLAN
@@ -94,10 +100,10 @@ def default_folder(question: str) -> str:
 
 def _refuse_existing(location: Location) -> None:
     for folder in (location.root, *location.root.parents):
-        if folder.name in layout.FOLDERS and (folder.parent / layout.PLAN).exists():
+        if folder.name in OWN_FOLDERS and (folder.parent / layout.PLAN).exists():
             raise InputError(f"{layout.shown_path(folder)} belongs to another study. Choose another --out.")
     signs = [location.plan_file, location.root / layout.PLAN, location.root / layout.PENDING]
-    signs += [*location.root.glob("evidence/*/*.md"), *location.root.glob("rounds/*.md")][:1]
+    signs += [*location.root.glob("evidence/*/*.md"), *location.root.glob("rounds/*.md")]
     if found := next((path for path in signs if os.path.lexists(path)), None):
         raise InputError(f"{layout.shown_path(found)} exists, and dr never overwrites a study. Choose another --out.")
 
@@ -115,11 +121,11 @@ def add_subquestion(
         numbers = [int(part) for other in known.subquestions for part in other.id.split("-")[1:2] if part.isdigit()]
         number = max([len(known.subquestions), *numbers]) + 1
         id = f"sq-{number:03}-{sha256(question)[:4]}" if id is None else _checked("id", values.name, id)
-        if id == SUMMARY or id in editor.before.assessment.topics:
+        if id in SECTIONS or id in editor.before.assessment.topics:
             raise InputError(f"The id {id} is taken. Give another, or leave it out.")
         with editor.plan_document() as document:
             document["subquestions"].append(
-                _entry(id, question, DEPTHS[known.depth][2] if target is None else _target(target))
+                _entry(id, question, DEPTHS[known.depth].sources if target is None else _target(target))
             )
         return _saved(editor, editor.after, id, f"Add {id}: {shorten(question, 50)}")
 
@@ -149,31 +155,14 @@ def remove_subquestion(
         id = editor.before.subquestion(id)
         items = [item for item in editor.before.study.evidence if item.subquestion_id == id]
         if move_to is not None:
-            _move(editor, id, editor.before.subquestion(move_to))
+            moving.move_subquestion(editor, id, editor.before.subquestion(move_to))
         elif items or id in editor.before.study.prose:
             held = count(len(items), "item") + " of evidence" if items else "written findings"
             raise InputError(f"{id} has {held}, which would be orphaned. Give --move-to with another sub-question.")
+        editor.write(paths.findings_path(id), None)
         with editor.plan_document() as document:
             document["subquestions"] = [entry for entry in document["subquestions"] if entry["id"] != id]
         return _saved(editor, editor.before, id, f"Remove {id}")
-
-
-def _move(editor: Editor, old: str, new: str) -> None:
-    if old == new:
-        raise InputError("--move-to names the sub-question that is being removed. Give another.")
-    study, asked = editor.before.study, editor.before.assessment.topics[old].subquestion.question
-    for item in study.evidence:
-        if item.subquestion_id == old:
-            path = paths.evidence_path(new, item.id)
-            editor.write(path, editor.read(item.path))
-            editor.write(item.path, None)
-            # A stance with no claim answered the old sub-question, and must not be read as answering the new one.
-            claim = {"claim": asked} if item.stance and not item.claim and asked else {}
-            editor.set_fields(path, subquestion_id=new, **claim)
-    if old in study.prose:
-        joined = "\n\n".join(study.prose[name].strip() for name in (new, old) if name in study.prose)
-        editor.write(paths.findings_path(new), f"{joined}\n".encode())
-        editor.write(paths.findings_path(old), None)
 
 
 def _saved(editor: Editor, holder: Opened, id: str, subject: str) -> SubquestionChanged:

@@ -143,7 +143,7 @@ def _remarks(editor: Editor, result: Admission, place: Callable[[int], str]) -> 
     remarks = [
         f"{place(refusal.index)}, from {refusal.url}, was refused. {refusal.reason}" for refusal in result.refused
     ]
-    noteworthy = (duplicate for duplicate in result.duplicates if duplicate.differs or "rejected" in duplicate.message)
+    noteworthy = (duplicate for duplicate in result.duplicates if duplicate.differs or duplicate.stays_rejected)
     remarks += (f"{place(duplicate.index)}: {duplicate.message}" for duplicate in noteworthy)
     after = editor.after.assessment
     for item in result.added:

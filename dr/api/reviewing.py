@@ -94,7 +94,7 @@ def _diff(location: Location, span: _Range) -> tuple[Diff, Location]:
         before = Opened(earlier.location, earlier, cache)
         # A change that mends a broken study must still be open to review.
         warnings += [f"At the base, {found}" for found in before.problems if found.code in UNREADABLE][:5]
-    nothing = Assessment(Study(Plan("", "thorough", "en", ()), [], [], {}, {}, []))
+    nothing = Assessment(Study(Plan("", "thorough", "en", ())))
     was, now = (side.assessment if side else nothing for side in (before, after))
     changes = compare(was, now, _passages(before), _passages(after))
     if (

@@ -1,6 +1,7 @@
 """For whoever writes the findings: the evidence with its ids, and a way to save prose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 from dr.analysis import conflicts
 from dr.analysis.coverage import CAUSES, REJECTIONS, Assessment, Topic
@@ -9,9 +10,14 @@ from dr.base.errors import InputError
 from dr.base.text import clean
 from dr.model import paths
 from dr.model.evidence import Evidence
-from dr.model.study import SUMMARY
+from dr.model.fields import item_fields
+from dr.model.item import FIELDS
+from dr.model.problems import Severity
+from dr.model.study import SECTIONS
 from dr.store.layout import StudyPath
-from dr.workspace.opening import open_study
+from dr.syntax import values
+from dr.workspace.opening import Opened, open_study
+from dr.workspace.saved import Saved
 
 
 @dataclass
@@ -35,6 +41,10 @@ class EvidenceItem:
     # Why it does not count.
     set_aside: str
     conflicts_with: list[str]
+    # Such as "p. 4" or "12:30".
+    locator: str | None
+    # Every other field that has a value, such as authors and published.
+    details: dict[str, Any]
 
 
 @dataclass
@@ -49,11 +59,8 @@ class EvidenceList:
 
 
 @dataclass
-class FindingsWritten:
+class FindingsWritten(Saved):
     path: str
-    commit: str | None
-    commit_error: str | None
-    warnings: list[str]
 
 
 def evidence(
@@ -81,44 +88,57 @@ def evidence(
 
 
 def _listed(topic: Topic, include_all: bool) -> list[Evidence]:
-    return topic.ranked + ([entry.item for entry in topic.set_aside] + topic.leads if include_all else [])
+    if not include_all:
+        return topic.ranked
+    return [*topic.ranked, *(entry.item for entry in topic.set_aside), *topic.leads]
 
 
 def describe(assessment: Assessment, item: Evidence, conflicts_with: list[str]) -> EvidenceItem:
     cause = assessment.cause(item)
     reason = assessment.reason(item) if cause in REJECTIONS else ""
-    copied = ("id", "subquestion_id", "path", "url", "title", "excerpt", "paraphrase", "stance", "claim", "quote")
+    named = [field.name for field in fields(EvidenceItem) if field.name in FIELDS]
+    given: dict[str, Any] = {name: values.plain(getattr(item, name)) for name in named}
+    given["relevance"] = item.rating
     return EvidenceItem(
-        **{name: getattr(item, name) for name in (*copied, "snapshot", "note", "round", "fetched_at")},
-        relevance=item.rating,
+        **given,
+        path=item.path,
+        quote=item.quote.value,
         counts=not cause,
         set_aside=CAUSES.get(cause, "") + (f": {reason}" if reason else ""),
         conflicts_with=conflicts_with,
+        locator=item.locator or None,
+        details={name: value for name, value in item_fields(item).items() if name not in named},
     )
 
 
 def read_findings(study: StudyPath, name: str) -> str:
-    """The prose of a sub-question, or of "summary". Empty when none is written."""
+    """The findings of a sub-question, or "summary", "recommendation" or "comparison". Empty when none are written."""
     opened = open_study(study)
-    return opened.study.prose.get(name if name == SUMMARY else opened.subquestion(name), "")
+    file = opened.study.findings.get(_findings_name(opened, name))
+    return file.text if file else ""
 
 
 def write_findings(study: StudyPath, name: str, text: str, *, commit: bool = True) -> FindingsWritten:
-    """Replace the prose of a sub-question, or of "summary". Prose that would stop `compile` is refused."""
-    from dr.analysis import prose_checks
-    from dr.prose import parsing
+    """Replace the findings that `read_findings` gives. Prose that would stop `compile` is refused."""
+    from dr.analysis import inspection
     from dr.workspace.editing import editing
 
     text = clean(text).strip("\n") + "\n"
     if len(text.encode()) > limits.TEXT_FILE_BYTES:
         raise InputError(f"The text is larger than {limits.TEXT_FILE_BYTES // limits.MB} MB. Shorten it.")
     with editing(study, commit) as editor:
-        name = name if name == SUMMARY else editor.before.subquestion(name)
-        path, parsed = paths.findings_path(name), parsing.parse(text)
-        if errors := list(prose_checks.errors(editor.before.assessment, name, parsed)):
-            raise InputError("The findings were not written:", [str(found) for found in errors])
+        path = paths.findings_path(_findings_name(editor.before, name))
         editor.write(path, text.encode())
-        after = editor.after.assessment
-        editor.warnings += map(str, prose_checks.warnings(after, name, parsed, conflicts.declared(after)))
-        saved = editor.save(f"Write {path}")
-        return FindingsWritten(path, saved["commit"], saved["commit_error"], saved["warnings"])
+        after = editor.after
+        if errors := [str(found) for found in after.appraisal.citation_errors if found.file == path]:
+            raise InputError("The findings were not written:", errors)
+        remarks = [*after.study.problems, *inspection.prose_problems(after.appraisal)]
+        editor.warnings += [
+            str(found) for found in remarks if found.file == path and found.severity is not Severity.NOTE
+        ]
+        editor.reported.add(path)
+        return FindingsWritten(path, **editor.save(f"Write {path}"))
+
+
+def _findings_name(opened: Opened, name: str) -> str:
+    return name if name in SECTIONS else opened.subquestion(name)

@@ -1,6 +1,9 @@
 """What `dr` raises when it cannot do what was asked."""
 
 from collections.abc import Sequence
+from typing import Literal
+
+FaultCode = Literal["conflict-marker", "id-collision", "invalid-value", "symlink", "unreadable-file"]
 
 
 class DrError(Exception):
@@ -16,6 +19,10 @@ class InputError(DrError):
     """The input or the usage cannot be used. Nothing was written."""
 
 
+class MissingExtra(InputError):
+    """An optional part of `dr` is not installed."""
+
+
 class StudyError(DrError):
     """The study can be read, but has problems that stop the command."""
 
@@ -25,9 +32,12 @@ class StudyError(DrError):
 class Unreadable(InputError, ValueError):
     """Text that cannot be parsed. The caller knows which file it came from and adds that."""
 
-    def __init__(self, message: str, remedy: str, line: int = 1, code: str = "unreadable-file") -> None:
+    def __init__(self, message: str, remedy: str, line: int = 1, code: FaultCode = "unreadable-file") -> None:
         super().__init__(f"{message} {remedy}")
-        self.message, self.remedy, self.line, self.code = message, remedy, line, code
+        self.message = message
+        self.remedy = remedy
+        self.line = line
+        self.code = code
 
     def in_file(self, name: object) -> InputError:
         return InputError(f"{name}:{self.line}: {self}")

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dr.base.errors import InputError
+from dr.base.errors import MissingExtra
 
 DISTRIBUTION = "git-deep-research"
 
@@ -55,4 +55,4 @@ def require(module: str, extra: str, purpose: str) -> Any:
         if "vcs_info" in origin:
             url = f"git+{url}@{origin['vcs_info']['commit_id']}"
         command = f'{sys.executable} -m pip install "{DISTRIBUTION}[{extra}] @ {url}"'
-        raise InputError(f"{purpose} needs the `{extra}` extra. Install it with:", [command]) from None
+        raise MissingExtra(f"{purpose} needs the `{extra}` extra. Install it with:", [command]) from None

@@ -65,6 +65,13 @@ def visible(text: str) -> str:
     return re.sub(_CONTROLS, lambda found: _picture(found[0]), text)
 
 
+def readable(text: str) -> str:
+    """As `visible`, for a reader's eyes: marks that only set the direction of text are left out."""
+    if text.isprintable():
+        return text
+    return visible(re.sub("[\u202a-\u202e\u2066-\u2069]", "", text))
+
+
 def escape_controls_in_json(text: str) -> str:
     return re.sub(_CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -87,7 +94,17 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def out_of(have: int, target: int) -> str:
-    return f"{have} of {target}" if have <= target else f"{have}, target {target}"
+    return f"{have} of {target}" if have <= target else f"{have} ({target} needed)"
+
+
+def bar(share: float, width: int = 10) -> str:
+    """Full only at 100%, and empty only at none."""
+    filled = round(share * width)
+    if share > 0:
+        filled = max(filled, 1)
+    if share < 1:
+        filled = min(filled, width - 1)
+    return "■" * filled + "□" * (width - filled)
 
 
 def percent(share: float) -> str:

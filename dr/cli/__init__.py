@@ -49,6 +49,14 @@ class Commands(click.Group):
                     [(name.ljust(8), cmd.get_short_help_str(66)) for name, cmd in commands.items() if cmd]
                 )
 
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        """Help is printed from here, before `invoke`."""
+        try:
+            return super().make_context(*arguments, **options)
+        except BrokenPipeError:
+            discard_the_rest()
+            raise click.exceptions.Exit(0) from None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)

@@ -1,5 +1,7 @@
 import os
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -7,16 +9,18 @@ import click
 import dr
 from dr.analysis.overview import QuoteCounts
 from dr.api.checking import Checked
-from dr.base.text import count
+from dr.base.text import count, shorten
 from dr.cli import options, output
 from dr.git.repository import find_repository
-from dr.model.problems import Problem
+from dr.model.problems import Problem, Severity
 from dr.store.layout import shown_path
 
 
 @click.command("check")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--require-done", is_flag=True, help="Fail unless every sub-question is at target.")
+@click.option("--require-audit", is_flag=True, help="Fail while a statement has no verdict.")
+@click.option("--notes", "all_notes", is_flag=True, help="List every note, not one line for each kind.")
 @click.option(
     "--format",
     "form",
@@ -27,41 +31,68 @@ from dr.store.layout import shown_path
 )
 @options.all_studies
 @options.plan
-def command(strict: bool, require_done: bool, form: str, all_studies: bool, study: str | None) -> None:
-    """Verify every quote and citation, and list all problems.
+def command(all_notes: bool, form: str, all_studies: bool, study: str | None, **demands: bool) -> None:
+    """Check every quote, citation and statement, and list all problems.
 
-    Never writes. Exits 1 on an error; an unfinished study is not one.
+    Never writes. Exits 1 on an error; an unfinished study is not one, and a note fails nothing.
     """
-    results = [dr.check(plan, strict=strict, require_done=require_done) for plan in options.studies(study, all_studies)]
+    results = [dr.check(plan, **demands) for plan in options.studies(study, all_studies)]
     if form == "json":
         output.show_json(_combined(results) if all_studies else results[0])
     else:
         for result in results:
-            for found in result.problems:
-                if form == "github":
-                    output.write(_annotation(result, found).encode("utf-8", "replace") + b"\n")
-                else:
-                    place = f"{shown_path(Path(result.study, found.file))}:{found.line}"
-                    output.show(f"{place}: {found.severity} [{found.code}] {found.message}\n    {found.remedy}")
-            output.show(f"{result.study}: " * all_studies + _verdict(result))
+            _show(result, form, all_notes)
+            output.show(f"{result.study}: {_outcome(result)}" if all_studies else _outcome(result))
     sys.exit(0 if all(result.ok for result in results) else 1)
 
 
-def _verdict(result: Checked) -> str:
-    errors = sum(found.severity == "error" for found in result.problems)
+def _show(result: Checked, form: str, all_notes: bool) -> None:
+    for found in result.problems:
+        if form == "github":
+            output.write(_annotation(result, found).encode("utf-8", "replace") + b"\n")
+        else:
+            output.show(_described(result, found))
+    lines = [_described(result, note) for note in result.notes] if all_notes else _summed_up(result)
+    for line in lines:
+        output.show(line)
+
+
+def _place(result: Checked, found: Problem) -> str:
+    return f"{shown_path(Path(result.study, found.file))}:{found.line}"
+
+
+def _described(result: Checked, found: Problem) -> str:
+    return f"{_place(result, found)}: {found.severity} [{found.code}] {found.message}\n    {found.remedy}"
+
+
+def _summed_up(result: Checked) -> Iterator[str]:
+    by_code = defaultdict(list)
+    for note in result.notes:
+        by_code[note.code].append(note)
+    for code, (first, *others) in sorted(by_code.items()):
+        more = f" ({len(others)} more: `dr check --notes`)" if others else ""
+        yield f"Note [{code}] {_place(result, first)}: {shorten(first.message, 240)} {first.remedy}{more}"
+
+
+def _outcome(result: Checked) -> str:
+    errors = sum(found.severity is Severity.ERROR for found in result.problems)
     tally = f"{count(errors, 'error')}, {count(len(result.problems) - errors, 'warning')}"
     return f"{'OK' if result.ok else 'Failed'}: {tally}. Quotes: {result.quotes}."
 
 
 def _combined(results: list[Checked]) -> dict[str, object]:
     """The keys of one study's result, summed, with each `file` relative to the working folder."""
-    problems = [
-        vars(found) | {"file": shown_path(Path(result.study, found.file))}
-        for result in results
-        for found in result.problems
-    ]
+    problems, notes = [], []
+    for result in results:
+        problems += [_from_here(result, found) for found in result.problems]
+        notes += [_from_here(result, found) for found in result.notes]
     quotes = {name: sum(getattr(result.quotes, name) for result in results) for name in QuoteCounts.__annotations__}
-    return {"ok": all(result.ok for result in results), "quotes": quotes, "problems": problems, "studies": results}
+    ok = all(result.ok for result in results)
+    return {"ok": ok, "quotes": quotes, "problems": problems, "notes": notes, "studies": results}
+
+
+def _from_here(result: Checked, found: Problem) -> dict[str, object]:
+    return vars(found) | {"file": shown_path(Path(result.study, found.file))}
 
 
 def _annotation(result: Checked, found: Problem) -> str:
@@ -74,5 +105,6 @@ def _annotation(result: Checked, found: Problem) -> str:
     path = Path(os.path.abspath(Path(result.study, found.file)))
     repository = find_repository(path.parent)
     file = repository.relative(path) if repository else shown_path(path)
-    message = data(f"{found.message} {found.remedy}")
+    # A run's log drops the properties, so the message names the place too.
+    message = data(f"{file}:{found.line}: {found.message} {found.remedy}")
     return f"::{found.severity} file={property_(file)},line={found.line},title={found.code}::{message}"

@@ -33,7 +33,7 @@ def _paragraphs(result: EvidenceList) -> Iterator[str]:
 def describe(item: EvidenceItem) -> str:
     stance = item.stance + (f" “{item.claim}”" if item.stance and item.claim else "")
     rating = "unrated" if item.relevance is None else f"relevance {decimal(item.relevance)}"
-    labels = [f"[@{item.id}]", rating, "paraphrase" if item.paraphrase else f"quote {item.quote}", stance]
+    labels = [f"[@{item.id}]", rating, "paraphrase" if item.paraphrase else f"quote {item.quote}", item.locator, stance]
     lines = [
         " · ".join(filter(None, [item.title, item.url])),
         item.excerpt and f"> {item.excerpt}",

@@ -1,15 +1,15 @@
 import click
 
 import dr
-from dr.api.exporting import FORMATS
 from dr.cli import options, output
+from dr.exports.formats import ExportFormat
 
 
 @click.command("export")
 @click.option(
     "--format",
     "form",
-    type=click.Choice(FORMATS),
+    type=click.Choice(ExportFormat.words()),
     required=True,
     help="evidence is a record file; plan is a single-file plan.",
 )

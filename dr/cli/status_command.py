@@ -1,10 +1,11 @@
 import sys
+from collections.abc import Iterator
 
 import click
 
 import dr
-from dr.analysis.overview import Status
-from dr.base.text import count, out_of, percent
+from dr.analysis.overview import Status, SubquestionStatus
+from dr.base.text import bar, count, out_of, percent, some
 from dr.cli import options, output
 
 
@@ -12,7 +13,7 @@ from dr.cli import options, output
 @options.as_json
 @options.plan
 def command(as_json: bool, study: str | None) -> None:
-    """Show coverage and the next step."""
+    """Show coverage, what has been checked, and the next step."""
     result = dr.status(study)
     if as_json:
         output.finish(result)
@@ -26,8 +27,6 @@ def _draw(status: Status) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from dr.report.model import bar
-
     def text(content: str, style: str = "") -> Text:
         return Text(output.harmless(content), style)
 
@@ -35,20 +34,68 @@ def _draw(status: Status) -> None:
     for wraps in (False, False, False, True):
         table.add_column(no_wrap=not wraps, overflow="fold")
     for row in status.subquestions:
-        question = text(row.question) + text(" (contested)" * row.contested, "magenta")
+        question = text(row.question) + text(_remarks(row), "magenta")
         colour = "green" if row.have >= row.target else "yellow"
         table.add_row(text(row.id, "dim"), text(bar(row.coverage), colour), out_of(row.have, row.target), question)
-    state = "done" if status.done else "stalled" if status.stalled else "in progress"
-    facts = [count(status.evidence, "item"), count(status.sources, "independent source")]
-    facts += [f"{status.evidence - status.counting} set aside"] * (status.evidence > status.counting)
-    facts += [count(status.leads, "unread lead")] * bool(status.leads)
     console = Console(highlight=False, width=None if sys.stdout.isatty() else 400)
     with console.capture() as drawn:
         console.print(text(status.question, "bold"))
-        console.print(
-            f"{percent(status.overall_coverage)} covered · {state} · {status.depth} · {count(status.rounds, 'round')}\n"
-        )
+        console.print(" · ".join(_headline(status)) + "\n")
         console.print(table)
-        console.print(f"\n{' · '.join(facts)}\nQuotes: {status.quotes}\n")
+        console.print(text("\n" + "\n".join(_facts(status)) + "\n"))
         console.print(text("Next: ", "bold") + text(status.next_step))
-    output.write("".join(line.rstrip(" ") + "\n" for line in drawn.get().rstrip("\n").split("\n")).encode())
+    lines = drawn.get().rstrip("\n").split("\n")
+    output.write("".join(line.rstrip(" ") + "\n" for line in lines).encode())
+
+
+def _remarks(row: SubquestionStatus) -> str:
+    remarks = []
+    if row.contested:
+        remarks.append("contested")
+    if row.confidence:
+        remarks.append(f"{row.confidence} confidence")
+    if row.confidence and row.confidence.is_above(row.ceiling):
+        remarks.append(f"the files support {row.ceiling}")
+    return f" ({'; '.join(remarks)})" if remarks else ""
+
+
+def _headline(status: Status) -> Iterator[str]:
+    checked = status.headline
+    yield f"{percent(status.overall_coverage)} covered"
+    yield f"{checked.quotes_verified} of {count(checked.quotes, 'quote')} verified"
+    if status.statements.total:
+        yield f"{checked.statements_audited} of {count(checked.statements, 'statement')} audited"
+    if checked.statements_disputed:
+        yield f"{checked.statements_disputed} disputed"
+    if checked.has_rechecks:
+        yield f"{checked.rechecked} of {checked.recheckable} rechecked"
+    if checked.changed:
+        yield f"{checked.changed} changed"
+
+
+def _facts(status: Status) -> Iterator[str]:
+    facts = [_state(status), status.depth, count(status.rounds, "round"), count(status.evidence, "item")]
+    facts.append(count(status.sources, "independent source"))
+    if status.evidence > status.counting:
+        facts.append(f"{status.evidence - status.counting} set aside")
+    if status.leads:
+        facts.append(count(status.leads, "unread lead"))
+    yield " · ".join(facts)
+    if status.quotes.mismatch or status.quotes.unchecked:
+        yield f"Quotes: {status.quotes}"
+    if status.oldest_unrechecked and (age := _days_since(status.oldest_unrechecked)) > 0:
+        yield f"The oldest source that nobody has rechecked was fetched {count(age, 'day')} ago."
+    if status.uncommitted:
+        yield f"Uncommitted: {some(status.uncommitted, 3)}. Run `dr commit` where git can write."
+
+
+def _state(status: Status) -> str:
+    if status.done:
+        return "Targets met: done"
+    return "Research stalled" if status.stalled else "Research in progress"
+
+
+def _days_since(day: str) -> int:
+    from datetime import UTC, date, datetime
+
+    return (datetime.now(UTC).date() - date.fromisoformat(day)).days

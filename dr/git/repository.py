@@ -1,5 +1,6 @@
 """The repository around a study, found without running git."""
 
+import errno
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +25,31 @@ class Repository(NamedTuple):
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.top).as_posix()
+
+    def is_detached(self) -> bool:
+        return not (self.git_dir / "HEAD").read_bytes().startswith(b"ref:")
+
+    def is_sparse(self) -> bool:
+        return (self.git_dir / "info" / "sparse-checkout").exists()
+
+    def is_writable(self) -> bool:
+        """A sandbox can forbid what the permissions allow, so only trying tells."""
+        probe = self.git_dir / f"dr-probe-{os.getpid()}"
+        try:
+            probe.touch()
+            probe.unlink()
+        except OSError as error:
+            return error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS)
+        return True
+
+    def stamp(self) -> str:
+        """Changes whenever the index or the current commit does."""
+        stamps = []
+        for name in ("index", "HEAD", "logs/HEAD", "reftable/tables.list"):
+            with suppress(OSError):
+                status = (self.git_dir / name).stat()
+                stamps.append((name, status.st_size, status.st_mtime_ns, status.st_ino))
+        return repr(stamps)
 
     def operation_under_way(self) -> str:
         """What git is in the middle of, during which a commit of ours would do harm."""

@@ -1,10 +1,11 @@
-"""The one module that runs git. It uses GitPython's command wrapper only, so hooks, signing and filters all apply."""
+"""The one module that runs git. Of GitPython it uses the command wrapper only, so hooks, signing and filters apply."""
 
 import os
+import re
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,21 @@ _INHERITED += [f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB",
 RUNNING = "DR_RUNNING_GIT"
 
 
+OLDEST_GIT = (2, 30)
+_MISSING = "git is not installed, or is not on the PATH. Install it."
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+
+
 class GitError(InputError):
     def __init__(self, command: str, output: str, status: int = 1) -> None:
         super().__init__(f"git {command} failed: {output}")
-        self.output, self.status = output, status
+        self.command = command
+        self.output = output
+        self.status = status
+
+
+class UnusableGit(GitError):
+    """git is missing, or too old."""
 
 
 @contextmanager
@@ -33,18 +45,48 @@ def _own_environment() -> Iterator[None]:
         os.environ.update(saved)
 
 
+@cache
+def _require_recent_git(search_path: str | None) -> None:
+    """Asked again only when the PATH changes."""
+    version = re.search(r"(\d+)\.(\d+)", query(Path(os.sep), "version"))
+    if version and (int(version[1]), int(version[2])) < OLDEST_GIT:
+        oldest = ".".join(map(str, OLDEST_GIT))
+        raise UnusableGit("version", f"this is git {version[0]}, and dr needs git {oldest} or later. Upgrade git.")
+
+
 def _execute(folder: Path, arguments: Sequence[str], **options: Any) -> Any:
-    missing = GitError(arguments[0], "git is not installed, or is not on the PATH. Install it.")
+    _require_recent_git(os.environ.get("PATH"))
     with _own_environment():
         try:
             import git
         except ImportError:
-            raise missing from None
-        environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", RUNNING: str(folder)}
+            raise UnusableGit(arguments[0], _MISSING) from None
         try:
-            return git.Git(folder).execute(["git", *arguments], env=environment, **options)
+            return git.Git(folder).execute(["git", *arguments], env=_QUIET | {RUNNING: str(folder)}, **options)
         except git.GitCommandNotFound:
-            raise missing from None
+            raise UnusableGit(arguments[0], _MISSING) from None
+
+
+def query(folder: Path, *arguments: str) -> str:
+    """As `run`, for a question that changes nothing. It spares `dr status` the time that GitPython takes to load."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    try:
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, env=inherited | _QUIET, stdin=subprocess.DEVNULL, capture_output=True
+        )
+    except FileNotFoundError:
+        raise UnusableGit(arguments[0], _MISSING) from None
+    return _outcome(
+        arguments[0], done.returncode, done.stdout.removesuffix(b"\n"), done.stderr.decode(errors="replace")
+    )
+
+
+def _outcome(command: str, status: int, output: bytes, errors: str) -> str:
+    text = output.decode("utf-8", "surrogateescape")
+    if status:
+        said = "\n".join(filter(None, [text.strip(), errors.strip()]))
+        raise GitError(command, said or f"it exited with status {status}", status)
+    return text
 
 
 def run(folder: Path, *arguments: str, stdin: bytes | None = None) -> str:
@@ -53,14 +95,13 @@ def run(folder: Path, *arguments: str, stdin: bytes | None = None) -> str:
     if stdin is None:
         status, output, errors = _execute(folder, arguments, **options)
     else:
+        import tempfile
+
         with tempfile.TemporaryFile() as file:
             file.write(stdin)
             file.seek(0)
             status, output, errors = _execute(folder, arguments, istream=file, **options)
-    text: str = output.decode("utf-8", "surrogateescape")
-    if status:
-        raise GitError(arguments[0], (errors or text).strip() or f"it exited with status {status}", status)
-    return text
+    return _outcome(arguments[0], status, output, errors)
 
 
 def succeeds(folder: Path, *arguments: str) -> bool:

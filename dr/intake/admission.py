@@ -9,9 +9,9 @@ from msgspec import structs
 
 from dr.analysis import facts, grouping
 from dr.analysis.coverage import REJECTIONS, Assessment
+from dr.analysis.works import Works
 from dr.base import progress
 from dr.base.errors import InputError
-from dr.base.text import comparable
 from dr.intake.entries import Submission
 from dr.model import paths
 from dr.model.evidence import Evidence, Study
@@ -41,6 +41,7 @@ class Duplicate:
     # Fields that were given with another value than the recorded one, and were not applied.
     differs: list[str]
     message: str
+    stays_rejected: bool
 
 
 @dataclass
@@ -101,7 +102,7 @@ class _Known:
         self.ids: set[str] = set()
         self._items: dict[tuple[str, str, str], Evidence] = {}
         self._sources: dict[tuple[str, str], Evidence] = {}
-        self._titles: dict[tuple[str, str], Evidence] | None = None
+        self._works: Works | None = None
         self._new: set[str] = set()
         for item in study.evidence:
             self.add(structs.replace(item, source=documents[item.source]) if item.source in documents else item)
@@ -111,8 +112,8 @@ class _Known:
         self.ids.add(item.id.lower())
         self._items.setdefault(identity, item)
         self._sources.setdefault(identity[:2], item)
-        if self._titles is not None:
-            self._titles.setdefault((item.subquestion_id, comparable(item.title)), item)
+        if self._works is not None:
+            self._works.add(item)
         if is_new:
             self._new.add(item.id)
 
@@ -126,9 +127,10 @@ class _Known:
             return twin
         if item.url:
             return self._sources.get(identity[:2])
-        if self._titles is None:
-            self._titles = {(known.subquestion_id, comparable(known.title)): known for known in self._items.values()}
-        return self._titles.get((item.subquestion_id, comparable(item.title)))
+        if self._works is None:
+            self._works = Works(self._items.values())
+        same = (known for known in self._works.named_by(item) if known.subquestion_id == item.subquestion_id)
+        return next(same, None)
 
 
 def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> None:
@@ -147,11 +149,12 @@ def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessm
     }
     differs = [name for name, field in attributes.items() if getattr(item, field) != getattr(twin, field)]
     message = f"Already recorded as {twin.id}."
-    if study.cause(recorded) in REJECTIONS and item.status != ItemStatus.REJECTED:
+    stays_rejected = study.cause(recorded) in REJECTIONS and item.status != ItemStatus.REJECTED
+    if stays_rejected:
         target = twin.url if study.cause(recorded) == "source-rejected" else twin.id
         message += f" It is rejected and stays so; `dr accept {target}` restores it."
     if "snapshot" in differs:
         message += f" To attach the source, run `dr snapshot {twin.id} FILE`."
     if edits := [name for name in differs if name != "snapshot"]:
         message += f" Not applied, as they differ: {', '.join(edits)}. To apply them, edit {twin.path}."
-    return Duplicate(entry.number, twin.id, differs, message)
+    return Duplicate(entry.number, twin.id, differs, message, stays_rejected)

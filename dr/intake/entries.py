@@ -69,7 +69,7 @@ class Validator:
             return [
                 FieldFault("", f"{values.shown(entry)} is not an item. Give an object with subquestion_id and url.")
             ]
-        item, given, errors, warnings = read_fields(entry, ENTRY_ONLY)
+        item, given, errors, warnings = read_fields(values.plain(entry), ENTRY_ONLY)
         batch.warnings.extend(self._line(index, fault) for fault in warnings)
 
         def attempt(key: str, step: Callable[[], Any]) -> Any:

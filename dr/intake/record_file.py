@@ -1,13 +1,27 @@
 """A record file in any of the shapes that hosts and people save it in."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from dr.base.errors import Unreadable
 from dr.syntax import plain_yaml, values
 from dr.syntax.decoding import decode, json_values, refuse_conflict_markers
 
-_WRAPPERS = ("evidence", "items", "records", "entries", "results", "sources", "searches", "data")
+_WRAPPERS = (
+    "evidence",
+    "items",
+    "records",
+    "entries",
+    "results",
+    "sources",
+    "searches",
+    "data",
+    "pages",
+    "captures",
+    "verdicts",
+    "statements",
+)
 _SHAPE = 'Give a JSON array such as [{"subquestion_id": "sq-001", "url": "…", "excerpt": "…"}]; [] found nothing.'
 
 
@@ -18,7 +32,8 @@ class Entries(NamedTuple):
     warnings: list[str]
 
 
-def parse(data: bytes) -> Entries:
+def parse(data: bytes, *, is_header: Callable[[list[str]], bool] | None = None, shape: str = _SHAPE) -> Entries:
+    """For a list of something else than evidence, `is_header` knows its CSV header and `shape` describes it."""
     text = decode(data)
     refuse_conflict_markers(text)
     text = _unfenced(text)
@@ -26,18 +41,18 @@ def parse(data: bytes) -> Entries:
     text = re.sub(r"\A(?:[ \t]*+(?:(?:#|//).*)?\n)++(?=\s*[\[{])", lambda found: "\n" * found[0].count("\n"), text)
     opening = text.lstrip()[:1]
     if not opening:
-        raise Unreadable("The file is empty.", _SHAPE)
+        raise Unreadable("The file is empty.", shape)
     if data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf")):
         raise Unreadable("This is a document or a workbook.", "Save it as CSV, or give JSON.")
     if opening not in "[{":
         from dr.syntax.tables import read_table
 
-        if (rows := read_table(text, _is_header)) is not None:
+        if (rows := read_table(text, is_header or _is_header)) is not None:
             return Entries([_with_scores(row.cells) for row in rows], [row.line for row in rows], [])
     documents = json_values(text) if opening in "[{" else [plain_yaml.load(text).value]
     found = Entries([], [], [])
     for document in documents:
-        found.entries.extend(_unwrapped(document, found.warnings))
+        found.entries.extend(_unwrapped(document, found.warnings, shape))
     return found
 
 
@@ -69,11 +84,11 @@ def _with_scores(cells: dict[str, str]) -> dict[str, Any]:
     return entry | {"scores": {axis: cells[name] for name, axis in axes.items()}} if axes else entry
 
 
-def _unwrapped(document: Any, warnings: list[str]) -> list[Any]:
+def _unwrapped(document: Any, warnings: list[str], shape: str) -> list[Any]:
     if isinstance(document, list):
         return document
     if not isinstance(document, dict):
-        raise Unreadable("This is not a list of evidence in JSON, YAML or CSV.", _SHAPE)
+        raise Unreadable("This is not a list of entries in JSON, YAML or CSV.", shape)
     names = {values.key_name(key): key for key in document}
     if "subquestions" in names:
         raise Unreadable("This is a plan, not a record file.", "Give it as --plan.")

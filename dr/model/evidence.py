@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
+from dr.model.audits import AuditFile
 from dr.model.item import ItemFields
 from dr.model.problems import Problem
+from dr.model.rechecks import RecheckFile
 from dr.model.states import Doubt, QuoteStatus, SnapshotState
-from dr.model.study import Plan, Round
+from dr.model.study import FindingsFile, Plan, Round
 
 
 class Evidence(ItemFields, gc=False, array_like=True):
@@ -30,6 +32,8 @@ class Evidence(ItemFields, gc=False, array_like=True):
     # Each piece comes with whether it is quoted.
     whole_sentences: tuple[tuple[str, bool], ...] = ()
     doubt: Doubt = Doubt.NONE
+    # A few hashes of the saved source's text, by which near-identical texts are found.
+    sketch: bytes = b""
     # Every file of this item, when a merge left more than one.
     twins: "tuple[Evidence, ...]" = ()
 
@@ -44,12 +48,16 @@ class Evidence(ItemFields, gc=False, array_like=True):
 
 class Study(Struct):
     plan: Plan
-    evidence: list[Evidence]
-    rounds: list[Round]
-    # Keyed by sub-question id, or SUMMARY.
-    prose: dict[str, str]
-    snapshots: dict[str, SnapshotState]
-    problems: list[Problem]
+    evidence: list[Evidence] = []
+    rounds: list[Round] = []
+    # These two are keyed by sub-question id, or by one of SECTIONS.
+    findings: dict[str, FindingsFile] = {}
+    # Only the findings that have words in them.
+    prose: dict[str, str] = {}
+    snapshots: dict[str, SnapshotState] = {}
+    audits: list[AuditFile] = []
+    rechecks: list[RecheckFile] = []
+    problems: list[Problem] = []
 
     def round_numbers(self) -> list[int]:
         return sorted({item.round for item in self.evidence} | {record.number for record in self.rounds})

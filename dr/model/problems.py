@@ -1,60 +1,84 @@
 """Problems that a study can have. The codes are stable: scripts may depend on them."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
-ERRORS = frozenset(
-    {
-        "address-invalid",
-        "citation-not-counting",
-        "citation-unknown",
-        "conflict-marker",
-        "folder-mismatch",
-        "id-collision",
-        "invalid-value",
-        "manual-footnote",
-        "not-done",
-        "orphan-evidence",
-        "prose-malformed",
-        "quote-mismatch",
-        "snapshot-edited",
-        "snapshot-missing",
-        "symlink",
-        "unreadable-file",
-    }
-)
-WARNINGS = frozenset(
-    {
-        "contradicts-unknown",
-        "counter-evidence-ignored",
-        "evidence-missing",
-        "figure-unsupported",
-        "file-source-missing",
-        "legacy-value",
-        "link-unrecorded",
-        "orphan-findings",
-        "orphan-snapshot",
-        "paragraph-uncited",
-        "placeholder-url",
-        "quotation-unsupported",
-        "quote-context",
-        "stray-file",
-        "subquestion-count",
-        "summary-length",
-        "twin-stance",
-        "unknown-key",
-    }
-)
+from dr.base.errors import FaultCode
+from dr.model.states import State
 
 # With one of these, any figure that `dr` printed could be wrong, so only `dr check` goes on.
-UNREADABLE = frozenset(
-    {"conflict-marker", "folder-mismatch", "id-collision", "invalid-value", "symlink", "unreadable-file"}
-)
+UnreadableCode = Literal[FaultCode, "folder-mismatch", "sparse-checkout"]
+ErrorCode = Literal[
+    UnreadableCode,
+    "address-invalid",
+    "citation-not-counting",
+    "citation-unknown",
+    "manual-footnote",
+    "not-audited",
+    "not-done",
+    "orphan-evidence",
+    "prose-malformed",
+    "quote-mismatch",
+    "snapshot-edited",
+    "snapshot-missing",
+    "statement-contradicted",
+    "statement-unsupported",
+    "template-invalid",
+]
+WarningCode = Literal[
+    "confidence-above-ceiling",
+    "confidence-invalid",
+    "contradicts-unknown",
+    "counter-evidence-ignored",
+    "evidence-missing",
+    "file-source-missing",
+    "legacy-value",
+    "link-unrecorded",
+    "orphan-findings",
+    "orphan-snapshot",
+    "paragraph-uncited",
+    "placeholder-url",
+    "quote-changed",
+    "quote-context",
+    "statement-partial",
+    "stray-file",
+    "subquestion-count",
+    "summary-length",
+    "twin-stance",
+    "unknown-key",
+]
+NoteCode = Literal[
+    "evidence-off-topic",
+    "likely-one-source",
+    "no-audit",
+    "no-quote",
+    "source-doubt",
+    "source-notice",
+]
+ProblemCode = Literal[ErrorCode, WarningCode, NoteCode]
+
+UNREADABLE = frozenset(get_args(UnreadableCode))
+
+
+class Severity(State):
+    ERROR = "error"
+    WARNING = "warning"
+    # A suspicion, or a call for more work. It fails nothing.
+    NOTE = "note"
+
+
+SEVERITIES = {
+    **dict.fromkeys(get_args(ErrorCode), Severity.ERROR),
+    **dict.fromkeys(get_args(WarningCode), Severity.WARNING),
+    **dict.fromkeys(get_args(NoteCode), Severity.NOTE),
+}
 
 
 @dataclass(frozen=True)
 class Problem:
+    # A ProblemCode, or the code of a rule on statements.
     code: str
-    severity: str
+    severity: Severity
     file: str
     line: int
     message: str
@@ -65,6 +89,4 @@ class Problem:
 
 
 def problem(code: str, file: str, message: str, remedy: str, line: int = 1) -> Problem:
-    if code not in ERRORS and code not in WARNINGS:
-        raise KeyError(code)
-    return Problem(code, "error" if code in ERRORS else "warning", file, line, message, remedy)
+    return Problem(code, SEVERITIES[code], file, line, message, remedy)

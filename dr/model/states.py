@@ -45,6 +45,7 @@ class SnapshotState(State):
     INTACT = "intact"
     EDITED = "edited"
     MISSING = "missing"
+    LFS_POINTER = "lfs-pointer"
 
 
 class Band(State):
@@ -90,6 +91,18 @@ class Verdict(State):
     CONTRADICTED = "contradicted"
 
 
+class Reservation(State):
+    """Something in the files that lowers the confidence which an answer can have."""
+
+    BELOW_TARGET = "below-target"
+    ONE_PUBLISHER = "one-publisher"
+    CONTESTED = "contested"
+    NO_STRONG_SOURCE = "no-strong-source"
+    MOSTLY_UNVERIFIED = "mostly-unverified"
+    DISPUTED_STATEMENT = "disputed-statement"
+    CHANGED_SOURCE = "changed-source"
+
+
 class Confidence(State):
     """From best to worst."""
 
@@ -97,3 +110,7 @@ class Confidence(State):
     MODERATE = "moderate"
     LOW = "low"
     VERY_LOW = "very low"
+
+    def is_above(self, other: "Confidence") -> bool:
+        best_first = list(Confidence)
+        return best_first.index(self) < best_first.index(other)

@@ -1,13 +1,24 @@
-"""The plan and the rounds, as they are stored."""
+"""A study's plan and files, as they are stored."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from dr.model.item import Item
+from dr.model.states import Confidence
+
 FORMAT = 1
 LANGUAGES = ("en", "zh")
-# Fewest sub-questions, most sub-questions, default number of sources for each.
-DEPTHS = {"overview": (3, 5, 1), "thorough": (6, 10, 3), "exhaustive": (12, 20, 5)}
+
+
+class Depth(NamedTuple):
+    fewest_subquestions: int
+    most_subquestions: int
+    # The default target of each sub-question.
+    sources: int
+
+
+DEPTHS = {"overview": Depth(3, 5, 1), "thorough": Depth(6, 10, 3), "exhaustive": Depth(12, 20, 5)}
 SUMMARY = "summary"
 RECOMMENDATION = "recommendation"
 COMPARISON = "comparison"
@@ -27,6 +38,8 @@ class Subquestion(Struct, frozen=True):
     id: str
     question: str
     target_sources: int
+    # Removed sub-questions whose evidence it took, and with that their searches.
+    former_ids: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -64,3 +77,23 @@ class Round(Struct, frozen=True):
     input: str = ""
     # Stands for the rounds of a single-file plan, which does not say what each of them found.
     migrated: bool = False
+
+
+class ItemFile(Struct):
+    item: Item
+    excerpt_line: int
+
+
+class Judgement(Struct, frozen=True):
+    """An author's confidence in an answer."""
+
+    level: Confidence | None = None
+    because: str = ""
+    line: int = 1
+
+
+class FindingsFile(Struct, frozen=True):
+    text: str
+    # The text with blank lines in place of its frontmatter, so that line numbers hold.
+    prose: str
+    judgement: Judgement = Judgement()

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from dr.analysis import conflicts, prose_checks
+from dr.analysis import conflicts
+from dr.analysis.appraisal import Appraisal
 from dr.analysis.coverage import REJECTIONS, Assessment
+from dr.analysis.support import lost_support
 from dr.base.text import count
 from dr.model.evidence import Evidence
 from dr.model.fields import item_fields
 from dr.model.problems import Problem
+from dr.model.states import Cause
 from dr.quotes.passages import Piece
 from dr.review.callouts import Callout, callouts
 
@@ -53,7 +56,7 @@ class ItemChange:
     stance: str
     quote: str
     # Why the item does not count; empty when it does.
-    set_aside: str
+    set_aside: Cause
     reason: str
     fields: list[FieldChange] = field(default_factory=list)
     context: list[Context] = field(default_factory=list)
@@ -106,25 +109,13 @@ def compare(before: Assessment, after: Assessment, was_in: Surroundings, is_in: 
         coverage=Coverage(before.rounded_coverage, after.rounded_coverage),
         done=after.done,
         subquestions=list(_shifts(before, after)),
-        unsupported_prose=newly_unsupported(before, after),
+        unsupported_prose=lost_support(Appraisal(before), Appraisal(after)),
         callouts=list(callouts(before, after)),
         other_changes=list(_other_changes(before, after)),
         added=added,
         changed=changed,
         removed=removed,
     )
-
-
-def newly_unsupported(before: Assessment, after: Assessment) -> list[Problem]:
-    def problems(side: Assessment) -> Iterator[Problem]:
-        disputes = conflicts.declared(side)
-        for name, prose in prose_checks.parse_all(side).items():
-            yield from prose_checks.errors(side, name, prose)
-            warnings = prose_checks.warnings(side, name, prose, disputes)
-            yield from (found for found in warnings if found.code.endswith(("unsupported", "ignored")))
-
-    known = {(found.file, found.message) for found in problems(before)}
-    return [found for found in problems(after) if (found.file, found.message) not in known]
 
 
 def _shifts(before: Assessment, after: Assessment) -> Iterator[Shift]:

@@ -7,19 +7,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dr.base.text import count, one_line, some, visible
-from dr.git import runner
+from dr.git import refusals, runner
 from dr.git.repository import Repository, find_repository
-from dr.store import layout, locking
+from dr.store import locking, uncommitted
+from dr.store.kinds import SOURCES, kind_of
 from dr.store.layout import Location
 
-_MOST_PATHS_NAMED = 200
+_MOST_LISTED = 50
 
 
 class Outcome(NamedTuple):
     commit: str | None = None
     # Why there is no commit although there was something to commit.
     error: str | None = None
-    warning: str | None = None
+    warnings: tuple[str, ...] = ()
+    # Whether running dr again in the same place can do no better.
+    is_hopeless: bool = False
 
 
 def ensure_repository(folder: Path) -> Repository | None:
@@ -29,8 +32,9 @@ def ensure_repository(folder: Path) -> Repository | None:
     if found or str(folder) in map(os.path.realpath, shared):
         return found
     try:
-        named = runner.succeeds(folder, "config", "init.defaultBranch")
-        runner.run(folder, "init", "--quiet", *([] if named else ["--initial-branch=main"]))
+        is_named = runner.succeeds(folder, "config", "init.defaultBranch")
+        branch = [] if is_named else ["--initial-branch=main"]
+        runner.run(folder, "init", "--quiet", *branch)
     except runner.GitError:
         return None
     return find_repository(folder)
@@ -53,44 +57,65 @@ def commit(
     if operation := repository.operation_under_way():
         return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first.")
     try:
-        changed, ignored = _survey(location, repository, also, private_sources)
-        if location.plan in ignored:
-            return Outcome(error="Not committed: git ignores the study. Remove it from .gitignore.")
-        warning = f"git ignores {some(ignored, 3)}, so commits lack part of the study." if ignored else None
-        if not changed:
-            return Outcome(warning=warning)
-        if others := sorted(path for path in changed if path not in written):
-            message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
-            message += "\n".join(f"- {one_line(visible(path))}" for path in others[:50])
-        return Outcome(_commit(repository, list(changed.values()), message), warning=warning)
+        return _commit_changes(location, repository, message, written, also, private_sources)
     except runner.GitError as error:
-        return Outcome(error=f"Not committed: {_explain(error.output)}")
+        return Outcome(error=f"Not committed: {refusals.explain(repository, error)}")
     except OSError as error:
+        if not repository.is_writable():
+            return Outcome(error=f"Not committed: {refusals.READ_ONLY}", is_hopeless=True)
         return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}).")
 
 
-def _survey(
-    location: Location, repository: Repository, also: Collection[str], private_sources: bool
-) -> tuple[dict[str, str], list[str]]:
-    """The study's changed files (by their path in the study and in the repository), and its ignored ones."""
-    named = {repository.relative(location.path(path)): path for path in (location.plan, *also)}
-    folders = [repository.relative(location.path(folder)) for folder in layout.FOLDERS]
-    prefix = folders[0].removesuffix(layout.FOLDERS[0])
-    # Matching each file against thousands of names would take quadratic time.
-    specs = [*folders, *named] if len(named) < _MOST_PATHS_NAMED else [repository.relative(location.plan_file.parent)]
-    options = ["--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames"]
-    changed, ignored = {}, []
-    for line in runner.fields(runner.run(repository.top, "status", *options, "--", *map(runner.literal, specs))):
-        state, tracked_as = line[:2], line[3:]
-        path = named.get(tracked_as) or tracked_as.removeprefix(prefix)
-        is_own = tracked_as in named or (tracked_as.startswith(prefix) and location.owns(path))
-        if not is_own or (private_sources and layout.kind_of(path) == "sources"):
-            continue
-        if state == "!!":
-            ignored.append(path)
-        else:
-            changed[path] = tracked_as
-    return changed, ignored
+def _commit_changes(
+    location: Location,
+    repository: Repository,
+    message: str,
+    written: Collection[str],
+    also: Collection[str],
+    private_sources: bool,
+) -> Outcome:
+    changed, ignored = uncommitted.survey(location, repository, also, private_sources)
+    if location.plan in ignored:
+        return Outcome(error="Not committed: git ignores the study. Remove it from .gitignore.")
+    warnings = []
+    if ignored:
+        warnings.append(f"git ignores {some(ignored, 3)}, so commits lack part of the study.")
+    seen = {*changed, *ignored}
+    unseen = [path for path in written if uncommitted.composed(path) not in seen and path not in seen]
+    if private_sources:
+        unseen = [path for path in unseen if kind_of(path) is not SOURCES]
+    if missed := _unlike_the_index(location, repository, unseen):
+        remedy = "Check the path's spelling, and that the files are not marked assume-unchanged or skip-worktree."
+        return Outcome(error=f"Not committed: git does not see the change to {some(missed, 3)}. {remedy}")
+    if not changed:
+        return Outcome(warnings=tuple(warnings))
+    if others := sorted(path for path in changed if path not in written):
+        message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
+        message += "\n".join(f"- {one_line(visible(path))}" for path in others[:_MOST_LISTED])
+    made = _commit(repository, list(changed.values()), message)
+    if made and repository.is_detached():
+        warnings.append("HEAD is detached, so this commit is on no branch. Keep it with `git switch -c NAME`.")
+    return Outcome(made, warnings=tuple(warnings))
+
+
+def _unlike_the_index(location: Location, repository: Repository, paths: list[str]) -> list[str]:
+    """Of files that git calls unchanged, those that it does not in fact hold as they are."""
+    missed = []
+    for path in [path for path in paths if location.is_plain_file(path)][:_MOST_LISTED]:
+        tracked_as = uncommitted.tracked_path(repository, location.path(path))
+        staged = runner.query(repository.top, "ls-files", "--stage", "--", runner.literal(tracked_as))
+        if runner.query(repository.top, "hash-object", "--", tracked_as) not in staged.split():
+            missed.append(path)
+    return missed
+
+
+def exposed(location: Location, repository: Repository, paths: Collection[str]) -> list[str]:
+    """Those of these files that git tracks, or that `git add` would take."""
+    by_tracked = {uncommitted.tracked_path(repository, location.path(path)): path for path in paths}
+    folder = runner.literal(uncommitted.tracked_path(repository, location.root))
+    options = ("--cached", "--others", "--exclude-standard", "-z")
+    listed = runner.fields(runner.query(repository.top, "ls-files", *options, "--", folder))
+    return sorted(by_tracked[path] for path in by_tracked.keys() & listed)
 
 
 def _commit(repository: Repository, paths: list[str], message: str) -> str | None:
@@ -104,22 +129,11 @@ def _commit(repository: Repository, paths: list[str], message: str) -> str | Non
     if not (paths := [path for path in paths if path in staged]):
         return None
     # `--only` leaves the user's staged files out, but builds the tree three times, so it is used only when needed.
-    only = ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"] if len(staged) > len(paths) else []
+    command = ["commit", "--quiet", "--message", os.fsdecode(message.encode("utf-8", "replace"))]
+    specs = None
+    if len(staged) > len(paths):
+        command += ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]
+        specs = os.fsencode("\0".join(map(runner.literal, paths)))
     with locking.running_git(repository):
-        specs = os.fsencode("\0".join(map(runner.literal, paths))) if only else None
-        runner.run(
-            top, "commit", "--quiet", "--message", os.fsdecode(message.encode("utf-8", "replace")), *only, stdin=specs
-        )
-    return runner.run(top, "rev-parse", "HEAD")
-
-
-def _explain(output: str) -> str:
-    if "tell me who you are" in output or "identity unknown" in output or "empty ident" in output:
-        return "git does not know who you are. Run `git config user.name NAME` and `git config user.email ADDRESS`."
-    if ".lock" in output and "File exists" in output:
-        lock = output.partition("'")[2].partition("'")[0]
-        return f"another git command holds {lock}. Wait for it, or delete that file if none is running."
-    if "git is not installed" in output:
-        return output
-    cause = "Repair your commit signing." if "sign" in output else "Mend what git or its hook objects to."
-    return f"git refused, saying: {one_line(output)[-600:]} {cause}"
+        runner.run(top, *command, stdin=specs)
+    return runner.query(top, "rev-parse", "HEAD")

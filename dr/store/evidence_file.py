@@ -3,8 +3,6 @@
 import re
 from collections.abc import Container
 
-from msgspec import structs
-
 from dr.base import limits
 from dr.base.text import sha256, slug
 from dr.model import paths
@@ -12,8 +10,9 @@ from dr.model.fields import item_fields, read_fields
 from dr.model.item import Item
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus
+from dr.model.study import ItemFile
 from dr.syntax import addresses, markdown_file, values
-from dr.syntax.decoding import conflict_marker_line
+from dr.syntax.decoding import conflict_marker_line, decode_stored
 
 # As in Markdown, a block quote runs on to the next blank line, and a code fence hides one.
 _BLOCK_QUOTE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
@@ -32,12 +31,18 @@ def render(item: Item) -> str:
 
 def new_id(item: Item, taken: Container[str]) -> str:
     """Named by its whole first content, so that two branches never write different files under one name."""
-    kind = addresses.identifier(item.url).partition(":")[0] or paths.stem(addresses.local_file(item.url))
-    prefix = slug(kind or addresses.host_of(item.url) or item.title, 28) or "source"
+    scheme = addresses.identifier(item.url).partition(":")[0]
+    names = [scheme, paths.stem(addresses.local_file(item.url)), addresses.host_of(item.url), item.title]
+    prefix = slug(next(filter(None, names), ""), 28) or "source"
     digest = sha256(render(item))
     while f"{prefix}-{digest[:8]}" in taken:
         digest = sha256(digest)
     return f"{prefix}-{digest[:8]}"
+
+
+def read(path: str, data: bytes) -> tuple[ItemFile, list[Problem]]:
+    item, excerpt_line, problems = parse(path, decode_stored(data))
+    return ItemFile(item, excerpt_line), problems
 
 
 def parse(path: str, text: str) -> tuple[Item, int, list[Problem]]:
@@ -52,26 +57,28 @@ def parse(path: str, text: str) -> tuple[Item, int, list[Problem]]:
     if excerpt:
         entry["excerpt " if "excerpt" in entry else "excerpt"] = excerpt
     item, given, errors, warnings = read_fields(entry)
-    problems = [
-        problem(code, path, f"`{key.strip()}`:", message, file.lines.get(key, excerpt_line))
-        for code, faults in (("invalid-value", errors), ("unknown-key", warnings))
-        for key, message in faults
-    ]
-    lines = {values.key_name(key): line for key, line in file.lines.items()}
+    problems = []
+    for key, message in errors:
+        problems.append(problem("invalid-value", path, f"`{key.strip()}`:", message, file.lines.get(key, excerpt_line)))
+    for key, message in warnings:
+        problems.append(problem("unknown-key", path, f"`{key.strip()}`:", message, file.lines.get(key, excerpt_line)))
     folder = path.split("/")[1]
     if item.subquestion_id and not _agrees(item.subquestion_id, folder):
         message = f"It says {item.subquestion_id}, but is in the folder of {folder}."
         remedy = "Move the file, or correct `subquestion_id`."
-        problems.append(problem("folder-mismatch", path, message, remedy, lines["subquestion_id"]))
+        problems.append(problem("folder-mismatch", path, message, remedy, file.line_of("subquestion_id")))
     if "url" in given and item.url:
         try:
             item.url = addresses.normalise(item.url)
         except ValueError as error:
-            problems.append(problem("address-invalid", path, "`url`:", str(error), lines["url"]))
+            problems.append(problem("address-invalid", path, "`url`:", str(error), file.line_of("url")))
     elif not item.title or item.status == ItemStatus.ACCEPTED:
         problems.append(problem("invalid-value", path, "`url` is missing.", "Add the source's address.", 2))
     note = "\n\n".join(filter(None, [item.note, note]))[: limits.FIELD_CHARS]
-    return structs.replace(item, id=paths.stem(path), subquestion_id=folder.lower(), note=note), excerpt_line, problems
+    item.id = paths.stem(path)
+    item.subquestion_id = folder.lower()
+    item.note = note
+    return item, excerpt_line, problems
 
 
 def _agrees(stated: str, folder: str) -> bool:

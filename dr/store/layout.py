@@ -6,27 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dr.base.errors import InputError
+from dr.store.kinds import OWN_FOLDERS, kind_of
 
 PLAN = "plan.json"
 TEMPLATE = "templates/report.md.j2"
 PRIVATE_MARKER = "sources/.gitignore"
 STAGING = ".dr-staging"
 PENDING = ".dr-pending"
-FOLDERS = ("evidence", "findings", "rounds", "sources")
 
 StudyPath = str | os.PathLike[str] | None
-
-
-def kind_of(path: str) -> str:
-    """The folder whose rules a file follows, "ignored" for what belongs to other tools, or "stray"."""
-    folder, *rest = path.split("/")
-    name = rest[-1] if rest else ""
-    if any(part.startswith(".") for part in rest) or name.lower() in ("readme.md", "thumbs.db", "desktop.ini"):
-        return "ignored"
-    if folder == "sources":
-        return folder if len(rest) == 1 and re.fullmatch(r"[0-9a-f]{16}\.txt", name) else "stray"
-    depth = 2 if folder == "evidence" else 1
-    return folder if folder in FOLDERS and len(rest) == depth and name[-3:].lower() == ".md" else "stray"
 
 
 class Location(NamedTuple):
@@ -39,7 +27,7 @@ class Location(NamedTuple):
         folder = Path(os.path.realpath(plan_file.parent))
         if plan_file.name == PLAN:
             return cls(folder, PLAN)
-        if not plan_file.stem.strip(".") or plan_file.stem.startswith(".") or not plan_file.suffix:
+        if plan_file.name.startswith(".") or not plan_file.suffix:
             raise InputError(f"{plan_file} cannot be a plan file. Give it a name such as NAME.json.")
         return cls(folder / plan_file.stem, "../" + plan_file.name)
 
@@ -57,7 +45,7 @@ class Location(NamedTuple):
         """Whether this is a file that `dr` may write."""
         if relative in (self.plan, PRIVATE_MARKER):
             return True
-        return "\\" not in relative and "//" not in relative and kind_of(relative) in FOLDERS
+        return "\\" not in relative and "//" not in relative and kind_of(relative) is not None
 
     def link_on_the_way(self, relative: str) -> str:
         """The first symbolic link between the plan's folder and this file, if there is one."""
@@ -72,7 +60,7 @@ class Location(NamedTuple):
         """A place for a report or an export: not over the study's own files, nor through a link that it holds."""
         if path.is_relative_to(self.plan_file.parent):
             relative = self.relative(path)
-            if relative == self.plan or relative.partition("/")[0] in FOLDERS:
+            if self.owns(relative) or relative.partition("/")[0] in OWN_FOLDERS:
                 raise InputError(f"{shown_path(path)} is among the study's own files. Choose another --out.")
             if link := self.link_on_the_way(os.path.dirname(relative) or "."):
                 raise InputError(f"{self.shown(link)} is a symbolic link, which dr does not follow. Change --out.")
@@ -116,7 +104,9 @@ def _is_plan(path: Path) -> bool:
     """A plan too broken to tell is known by the evidence beside it."""
     head = _head(path)
     if path.name == PLAN:
-        return b'"question"' in head or b'"subquestions"' in head or not head.strip() or _has_records(path.parent)
+        has_keys = any(key in head for key in (b'"question"', b'"subquestions"'))
+        is_empty = not head.strip()
+        return any((has_keys, is_empty, _has_records(path.parent)))
     root = path.with_suffix("")
     has_keys = b'"target_sources"' in head and bool(re.search(rb'"subquestions"\s*:\s*\[', head))
     return not (root / PLAN).exists() and (has_keys or _has_records(root))
@@ -157,10 +147,10 @@ def studies_under(top: Path) -> list[Location]:
             # Inside another study, a single-file plan is an export.
             if _is_plan(plan) and (not in_study or plan.stem in children or b'"format"' in _head(plan)[:200]):
                 found.append(Location.of_plan(plan))
-        skipped = {"node_modules", *(FOLDERS if _is_root(here, found) else ())}
+        skipped = {"node_modules", "site-packages"}
+        if _is_root(here, found):
+            skipped.update(OWN_FOLDERS)
         children[:] = sorted(name for name in children if name not in skipped and name[0] != ".")
-        if "pyvenv.cfg" in names:
-            children.clear()
     return found
 
 

@@ -25,7 +25,7 @@ def writing(location: Location, repository: Repository | None) -> Iterator[None]
     """Studies in one repository share a lock, because they share git's index."""
     if repository and os.environ.get(runner.RUNNING) == str(repository.top) and (repository.git_dir / _MARKER).exists():
         raise InputError("A git hook may not change the study while dr is committing it. Use `dr check` in hooks.")
-    folder = repository.git_dir if repository and os.access(repository.git_dir, os.W_OK) else location.plan_file.parent
+    folder = repository.git_dir if repository and repository.is_writable() else location.plan_file.parent
     lock = FileLock(folder / ".dr-lock", timeout=_WAIT_SECONDS)
     try:
         if os.path.islink(lock.lock_file):

@@ -25,8 +25,7 @@ def migrate(source: PlanFile) -> tuple[dict[str, bytes], list[Problem]]:
     subquestions = []
     for entry in source.document["subquestions"]:
         subquestions.append({key: value for key, value in entry.items() if key not in ("sources", SET_ASIDE)})
-        lists = (entry.get(key) or [] for key in ("sources", SET_ASIDE))
-        given = [fields for listed in lists for fields in (listed if isinstance(listed, list) else [listed])]
+        given = [*_listed(entry.get("sources")), *_listed(entry.get(SET_ASIDE))]
         for number, fields in enumerate(given, 1):
             item, faults = _item(fields if isinstance(fields, dict) else {"url": fields}, entry["id"])
             id = item.id if item.id and item.id not in ids else evidence_file.new_id(item, ids)
@@ -44,6 +43,12 @@ def migrate(source: PlanFile) -> tuple[dict[str, bytes], list[Problem]]:
         document["migrated_sources"] = plan.migrated_sources + len(ids)
     document |= {key: value for key, value in rest.items() if key not in document} | {"subquestions": subquestions}
     return files | {source.path: plan_file.render(document)}, problems
+
+
+def _listed(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def _rounds(document: dict[str, Any]) -> int:

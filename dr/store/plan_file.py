@@ -10,7 +10,7 @@ from dr.base.text import language_of, line_at, one_line
 from dr.model.problems import Problem, problem
 from dr.model.study import DEPTHS, FORMAT, LANGUAGES, Plan, Policy, Subquestion
 from dr.syntax import values
-from dr.syntax.decoding import decode, json_values, refuse_conflict_markers, skip_space
+from dr.syntax.decoding import decode, decode_stored, json_values, refuse_conflict_markers, skip_space
 
 _TOP_KEYS = ("format", "done", "created_at", "question", "depth", "language", "rounds", "policy", "subquestions")
 _SUBQUESTION_KEYS = ("id", "question", "target_sources", "sources")
@@ -20,7 +20,7 @@ class PlanFile:
     """`document` is the JSON with known keys spelled properly and unknown ones kept; `plan` is what it means."""
 
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self.text = path, decode(data)
+        self.path, self.text = path, decode_stored(data)
         self.problems: list[Problem] = []
         refuse_conflict_markers(self.text)
         found = json_values(self.text)
@@ -56,12 +56,12 @@ class PlanFile:
             question=question,
             depth=depth,
             language=self._read(document, "language", _language, "") or language_of(question),
-            subquestions=self._subquestions(DEPTHS[depth][2]),
+            subquestions=self._subquestions(DEPTHS[depth].sources),
             policy=self._policy(),
             created_at=str(document.get("created_at") or ""),
             method_note=self._read(document, "method_note", values.text, ""),
             migrated_sources=self._read(document, "migrated_sources", lambda n: values.whole_number(n, 0, 10**8), 0),
-            authors=_authors(document.get("authors")),
+            authors=_names(document.get("authors")),
         )
 
     def _subquestions(self, default_target: int) -> tuple[Subquestion, ...]:
@@ -78,8 +78,13 @@ class PlanFile:
                 line = line_at(self.text, max(self.text.rfind(json.dumps(given_id)), 0))
                 raise Unreadable(f"Two sub-questions have the id {id}.", "Give each its own.", line, "id-collision")
             target = self._read(entry, "target_sources", lambda n: values.whole_number(n, 1, 10**6), default_target)
-            found[id] = Subquestion(id, one_line(self._read(entry, "question", values.text, "")), target)
-            entries[index] = {"id": id} | entry | {"id": id} | ({"original_id": given_id} if given_id != id else {})
+            question = one_line(self._read(entry, "question", values.text, ""))
+            found[id] = Subquestion(id, question, target, _names(entry.get("former_ids")))
+            # The id comes first in the file, and in the spelling that names its folder.
+            entries[index] = {"id": id}
+            entries[index].update((key, value) for key, value in entry.items() if key != "id")
+            if given_id != id:
+                entries[index]["original_id"] = given_id
         return tuple(found.values())
 
     def _policy(self) -> Policy:
@@ -137,8 +142,8 @@ def _policy_fields(value: Any) -> dict[str, Any]:
     return value
 
 
-def _authors(value: Any) -> tuple[str, ...]:
-    """A plan may use this key for something of its own, so what is not a list of names is passed over."""
+def _names(value: Any) -> tuple[str, ...]:
+    """A plan may use such a key for something of its own, so what is not a list of names is passed over."""
     try:
         return () if values.is_blank(value) else values.texts(value, ";")
     except ValueError:
@@ -169,6 +174,9 @@ def with_done(data: bytes, done: bool) -> bytes:
         if values.key_name(key) == "done":
             return data if value is done else (text[:start] + word + text[end:]).encode()
         position = skip_space(text, end)
-        position = skip_space(text, position + (text[position] == ","))
+        position = skip_space(text, position + 1 if text[position] == "," else position)
     # Left out until it is true, or a branch that finishes the study would conflict with one that does not.
-    return f'{text[:first_key]}"done": true,{text[opening:first_key]}{text[first_key:]}'.encode() if done else data
+    if not done:
+        return data
+    indent = text[opening:first_key]
+    return f'{text[:first_key]}"done": true,{indent}{text[first_key:]}'.encode()

@@ -7,7 +7,8 @@ from dr.base import limits
 from dr.base.errors import InputError
 from dr.git import runner
 from dr.git.repository import Repository
-from dr.store.layout import FOLDERS, PLAN, Location
+from dr.store.kinds import KINDS
+from dr.store.layout import PLAN, Location
 from dr.store.trees import Listing, refuse_link
 
 _LOG = ("log", "-z", "--no-show-signature", "--encoding=UTF-8")
@@ -25,7 +26,8 @@ def resolve(repository: Repository, revision: str) -> str:
             found = runner.run(repository.top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
             return runner.run(repository.top, "rev-parse", "--verify", "--quiet", found.lstrip("^") + "^{commit}")
         except runner.GitError as error:
-            if "exited with status" not in error.output and "expected commit" not in error.output:
+            # With --quiet, a name that is not known gives status 1, and anything worse 128.
+            if error.status != 1 or isinstance(error, runner.UnusableGit):
                 raise
     remedy = _DEEPEN if is_shallow(repository) else "Give one branch, tag or commit; `git fetch` if it is remote."
     raise InputError(f"{revision!r} names no commit in this repository. {remedy}")
@@ -62,7 +64,7 @@ class Revision:
     def listing(self) -> Listing:
         listing = Listing({}, [])
         for path, (mode, object_id, _) in self._files.items():
-            if path.partition("/")[0] not in FOLDERS:
+            if path.partition("/")[0] not in KINDS:
                 continue
             if mode == "120000":
                 listing.links.append(path)

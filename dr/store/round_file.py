@@ -3,10 +3,11 @@
 from typing import Any
 
 from dr.base import limits
-from dr.base.errors import Unreadable
 from dr.base.text import sha256
+from dr.model import paths
 from dr.model.study import Round, Search
 from dr.syntax import markdown_file, values
+from dr.syntax.decoding import decode_stored
 from dr.syntax.plain_yaml import typed
 
 
@@ -26,35 +27,22 @@ def render(record: Round, note: str = "") -> tuple[str, str]:
     return f"rounds/{record.number:03}-{sha256(text)[:8]}.md", text
 
 
-def parse(path: str, text: str) -> Round:
-    file = markdown_file.parse(text)
-    fields = {values.key_name(key): (value, file.lines[key]) for key, value in file.fields.items()}
-    fields.setdefault("round", (path.split("/")[1].partition("-")[0].removesuffix(".md"), 1))
-
-    def read(name: str, reader: Any, default: Any) -> Any:
-        value, line = fields.get(name, (None, 1))
-        try:
-            return default if values.is_blank(value) else reader(value)
-        except ValueError as error:
-            raise Unreadable(f"`{name}`:", str(error), line, "invalid-value") from None
-
-    return Round(
-        number=read("round", lambda value: values.whole_number(value, 0, limits.HIGHEST_ROUND), 0),
+def read(path: str, data: bytes) -> tuple[Round, tuple[()]]:
+    file = markdown_file.parse(decode_stored(data))
+    if not any(values.key_name(key) == "round" for key in file.fields):
+        file.fields["round"] = paths.stem(path).partition("-")[0]
+    record = Round(
+        number=file.read("round", lambda value: values.whole_number(value, 0, limits.HIGHEST_ROUND), 0),
         path=path,
-        recorded_at=read("recorded_at", values.timestamp, ""),
-        added=read("added", lambda value: values.texts(value, ","), ()),
-        duplicates=read("duplicates", lambda value: values.texts(value, ","), ()),
-        searches=read("searches", lambda value: tuple(map(_search, _mappings(value))), ()),
-        refused=read("refused", lambda value: tuple(map(typed, _mappings(value))), ()),
-        input=read("input", values.text, ""),
-        migrated=read("migrated", values.truth, False),
+        recorded_at=file.read("recorded_at", values.timestamp, ""),
+        added=file.read("added", lambda value: values.texts(value, ","), ()),
+        duplicates=file.read("duplicates", lambda value: values.texts(value, ","), ()),
+        searches=file.read("searches", lambda value: tuple(map(_search, values.mappings(value))), ()),
+        refused=file.read("refused", lambda value: tuple(map(typed, values.mappings(value))), ()),
+        input=file.read("input", values.text, ""),
+        migrated=file.read("migrated", values.truth, False),
     )
-
-
-def _mappings(value: Any) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
-        raise ValueError("This is not a list of entries. Begin each with `- ` and give it `key: value` fields.")
-    return value
+    return record, ()
 
 
 def _search(entry: dict[str, Any]) -> Search:

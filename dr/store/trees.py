@@ -9,7 +9,8 @@ from typing import NamedTuple, Protocol
 from dr.base import limits
 from dr.base.errors import Unreadable
 from dr.base.text import sha256
-from dr.store.layout import FOLDERS, Location
+from dr.store.kinds import EVIDENCE, KINDS
+from dr.store.layout import Location
 
 UNSETTLED = 0
 # A file written this recently could change again without its times changing, on a file system with coarse clocks.
@@ -48,7 +49,7 @@ class Folder:
     def listing(self) -> Listing:
         if self._listing is None:
             self._listing = Listing({}, [])
-            for folder in FOLDERS:
+            for folder in KINDS:
                 if link := self._location.link_on_the_way(folder):
                     self._listing.links.append(link)
                 else:
@@ -78,7 +79,7 @@ class Folder:
                     continue
                 elif entry.is_symlink():
                     listing.links.append(prefix + entry.name)
-                elif entry.is_dir() and folder == "evidence":
+                elif entry.is_dir() and folder == EVIDENCE.folder:
                     self._scan(prefix + entry.name, listing)
                 else:
                     stamps[prefix + entry.name + "/"] = UNSETTLED
@@ -116,7 +117,7 @@ class Overlay:
         for path, data in self._changes.items():
             if data is None:
                 stamps.pop(path, None)
-            elif path.partition("/")[0] in FOLDERS:
+            elif path.partition("/")[0] in KINDS:
                 stamps[path] = UNSETTLED
         return Listing(stamps, base.links)
 
@@ -124,5 +125,6 @@ class Overlay:
         if path not in self._changes:
             return self._base.read(path, limit)
         data = self._changes[path]
-        limits.check_size(len(data or b""), limit)
+        if data is not None:
+            limits.check_size(len(data), limit)
         return data

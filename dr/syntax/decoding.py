@@ -9,6 +9,7 @@ from dr.base import limits
 from dr.base.errors import Unreadable
 from dr.base.text import line_at
 
+LFS_REMEDY = "Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`."
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -31,6 +32,17 @@ def decode(data: bytes) -> str:
             data.count(b"\n", 0, error.start) + 1,
         ) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    return data.startswith(b"version https://git-lfs.")
+
+
+def decode_stored(data: bytes) -> str:
+    """As `decode`, for a file that came through git."""
+    if is_lfs_pointer(data):
+        raise Unreadable("This is a Git LFS pointer, not the file itself.", LFS_REMEDY)
+    return decode(data)
 
 
 def conflict_marker_line(text: str) -> int:

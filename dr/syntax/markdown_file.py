@@ -1,13 +1,14 @@
 """Markdown files with YAML frontmatter."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from dr.base.errors import Unreadable
 from dr.base.text import line_at
 from dr.syntax import plain_yaml
 from dr.syntax.decoding import refuse_conflict_markers
-from dr.syntax.values import key_name
+from dr.syntax.values import is_blank, key_name
 
 
 class MarkdownFile(NamedTuple):
@@ -15,6 +16,17 @@ class MarkdownFile(NamedTuple):
     lines: dict[str, int]
     body: str
     body_line: int
+
+    def line_of(self, name: str) -> int:
+        return next((line for key, line in self.lines.items() if key_name(key) == name), 1)
+
+    def read(self, name: str, reader: Callable[[Any], Any], default: Any) -> Any:
+        """The value of a field in any spelling of its name, as `reader` takes it."""
+        value = next((value for key, value in self.fields.items() if key_name(key) == name), None)
+        try:
+            return default if is_blank(value) else reader(value)
+        except ValueError as error:
+            raise Unreadable(f"`{name}`:", str(error), self.line_of(name), "invalid-value") from None
 
 
 def _split(text: str) -> tuple[int, int, str]:

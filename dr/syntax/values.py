@@ -109,6 +109,12 @@ def texts(value: Any, separator: str) -> tuple[str, ...]:
     return tuple(text(part) for part in parts if not is_blank(part))
 
 
+def mappings(value: Any) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+        raise ValueError("This is not a list of entries. Begin each with `- ` and give it `key: value` fields.")
+    return value
+
+
 def is_name(value: str) -> bool:
     """Whether this can name a file or folder on every system."""
     return bool(re.fullmatch(rf"(?!{_DEVICE_NAMES}$)[a-z0-9][a-z0-9_-]{{0,79}}", value))

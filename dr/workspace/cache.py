@@ -3,23 +3,38 @@
 An entry is used only while the file's stamp or its content is unchanged, so the cache cannot change a result.
 """
 
-from msgspec import Struct
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, defstruct
 
 from dr.model.evidence import Evidence
 from dr.model.problems import Problem
-from dr.model.states import SnapshotState
-from dr.model.study import Round
+from dr.store.kinds import EVIDENCE, KINDS, Kind
 from dr.store.layout import Location
 from dr.workspace.cache_file import FEWEST_FILES, CacheFile
 
+Content = TypeVar("Content")
 
-class Entry(Struct, gc=False, array_like=True):
+
+class Parsed(Struct, Generic[Content], gc=False, array_like=True):
     stamp: int
     digest: str
-    evidence: Evidence | None = None
-    round: Round | None = None
-    snapshot_state: SnapshotState = SnapshotState.NONE
+    content: Content
     problems: tuple[Problem, ...] = ()
+
+
+# By folder, and then by path.
+Entries = dict[str, dict[str, Parsed[Any]]]
+
+
+def no_entries() -> Entries:
+    return {folder: {} for folder in KINDS}
+
+
+def _entries_type(kind: Kind) -> Any:
+    """An item is kept with the facts that follow from it."""
+    content = Evidence if kind is EVIDENCE else kind.content
+    return dict[str, Parsed[content]]  # type: ignore[valid-type]
 
 
 class Cache:
@@ -27,10 +42,19 @@ class Cache:
 
     def __init__(self, location: Location | None = None) -> None:
         self._file = CacheFile(location.plan_file, "files") if location else None
-        self.entries: dict[str, Entry] = (self._file and self._file.load(dict[str, Entry])) or {}
+        self.entries = self._load()
         self.is_stale = False
 
+    def _load(self) -> Entries:
+        if self._file is None:
+            return no_entries()
+        stored = self._file.load(defstruct("Stored", [(kind.folder, _entries_type(kind)) for kind in KINDS.values()]))
+        if stored is None:
+            return no_entries()
+        return {folder: getattr(stored, folder) for folder in KINDS}
+
     def save(self) -> None:
-        if self._file and self.is_stale and len(self.entries) >= FEWEST_FILES:
+        files = sum(map(len, self.entries.values()))
+        if self._file and self.is_stale and files >= FEWEST_FILES:
             self._file.save(self.entries)
             self.is_stale = False

@@ -6,6 +6,7 @@ import time
 import zlib
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,23 @@ folder_override: ContextVar[str | None] = ContextVar("folder_override", default=
 
 # A smaller study is read afresh about as quickly.
 FEWEST_FILES = 32
+# Folders whose files have no bearing on anything in the cache. Any other that changes empties it.
+_NOT_CACHED = frozenset({"__pycache__", "cli", "mcp", "report", "review", "references", "documents", "templates"})
 _UNUSED_SECONDS = 30 * 24 * 3600
+
+
+def cache_path(plan_file: Path, kind: str) -> Path | None:
+    """None when the cache is turned off."""
+    folder, place = _folder(), os.fsencode(plan_file)
+    if not folder:
+        return None
+    return Path(folder, f"{zlib.crc32(place):08x}{zlib.adler32(place):08x}.dr-{kind}")
 
 
 class CacheFile:
     def __init__(self, plan_file: Path, kind: str) -> None:
-        folder, place = _folder(), os.fsencode(plan_file)
-        self._path = Path(folder, f"{zlib.crc32(place):08x}{zlib.adler32(place):08x}.dr-{kind}") if folder else None
-        self._seed = zlib.crc32(place + _code_signature())
+        self._path = cache_path(plan_file, kind)
+        self._seed = zlib.crc32(os.fsencode(plan_file) + code_signature())
 
     def _checksum(self, payload: bytes | memoryview) -> bytes:
         return zlib.crc32(payload, self._seed).to_bytes(4)
@@ -60,22 +70,21 @@ def _folder() -> str:
         chosen = os.environ.get("DR_CACHE_DIR")
     if chosen is not None:
         return chosen
-    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    named = filter(None, map(os.environ.get, ("XDG_CACHE_HOME", "LOCALAPPDATA")))
+    base = next(named, os.path.expanduser("~/.cache"))
     return os.path.join(base, "git-deep-research") if os.path.isabs(base) else ""
 
 
-def _code_signature() -> bytes:
+@cache
+def code_signature() -> bytes:
     """Another release, or an edit to this one, may parse the same file differently."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    folders = [
-        *(
-            os.path.join(package, name)
-            for name in ("base", "syntax", "model", "quotes", "prose", "store", "analysis", "workspace")
-        ),
-        shipped_path("templates/starters"),
-    ]
-    files = (entry for folder in folders for entry in os.scandir(str(folder)) if entry.is_file())
-    stamps = [(entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files]
+    stamps = []
+    for top in (Path(__file__).parent.parent, shipped_path("templates")):
+        for folder, children, names in os.walk(top):
+            children[:] = [child for child in children if child not in _NOT_CACHED]
+            for name in names:
+                status = os.stat(f"{folder}/{name}")
+                stamps.append((name, status.st_size, status.st_mtime_ns))
     return repr((sys.version, sorted(stamps))).encode()
 
 

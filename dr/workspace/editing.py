@@ -1,22 +1,23 @@
-"""Change a study: lock, read, collect the changes, write them all or none, commit."""
+"""Change a study: lock, read, collect the changes, compare before and after, write all or none, commit."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any
 
 from dr.analysis.coverage import Assessment
 from dr.base import limits
-from dr.base.text import count, one_line, percent, visible
+from dr.base.text import count, one_line, percent, some, visible
 from dr.git.repository import Repository, find_repository
 from dr.model.evidence import Study
 from dr.store import committing, journal, layout, locking, plan_file
 from dr.store.layout import Location, StudyPath, locate
-from dr.store.trees import Overlay, digest
-from dr.syntax import addresses, markdown_file
+from dr.store.trees import Overlay
+from dr.syntax import addresses, markdown_file, values
 from dr.syntax.decoding import decode
 from dr.workspace.cache import Cache
 from dr.workspace.opening import Opened, read_folder
+from dr.workspace.saved import Saved as Saved
+from dr.workspace.saved import SavedFields
 
 _PRIVATE = b"# The plan's policy.private_sources keeps saved sources out of git.\n*\n!.gitignore\n"
 
@@ -24,32 +25,18 @@ _LATER = "The next dr command that writes will commit them, as will `dr commit`.
 _AGAIN = "Run this command again to commit them."
 
 
-@dataclass(kw_only=True)
-class Saved:
-    """What every change reports. With `commit_error` set, the files are saved and a later change commits them."""
-
-    overall_coverage: float
-    done: bool
-    commit: str | None
-    commit_error: str | None
-    warnings: list[str] = field(default_factory=list)
-
-
-class SavedFields(TypedDict):
-    overall_coverage: float
-    done: bool
-    commit: str | None
-    commit_error: str | None
-    warnings: list[str]
-
-
 class Editor:
     def __init__(self, opened: Opened, repository: Repository | None, commit: bool) -> None:
-        self.location, self._repository, self._commit = opened.location, repository, commit
+        self.location = opened.location
+        self._repository = repository
+        self._commit = commit
         self.warnings: list[str] = []
+        # Findings files whose problems are all in `warnings` already.
+        self.reported: set[str] = set()
         self.changes: dict[str, bytes | None] = dict(opened.reader.migration)
         self.before = Opened(self.location, opened.tree, opened.cache) if self.changes else opened
-        self._after: tuple[dict[str, bytes | None], Opened] = (dict(self.changes), self.before)
+        self._after = self.before
+        self._changes_in_after = dict(self.changes)
         if self.changes:
             self.warnings += opened.warnings
             self.warnings.append(
@@ -65,7 +52,9 @@ class Editor:
             self.changes[path] = data
 
     def set_fields(self, path: str, **fields: Any) -> None:
-        self.write(path, markdown_file.with_fields(decode(self.read(path) or b""), fields).encode())
+        """Set fields of a file's frontmatter, or with None remove them."""
+        text = decode(self.read(path) or b"")
+        self.write(path, markdown_file.with_fields(text, values.plain(fields)).encode())
 
     @contextmanager
     def plan_document(self) -> Iterator[dict[str, Any]]:
@@ -76,32 +65,53 @@ class Editor:
     @property
     def after(self) -> Opened:
         """The study as the changes so far would leave it."""
-        if self._after[0] != self.changes:
+        if self._changes_in_after != self.changes:
             opened = Opened(self.location, Overlay(self.before.tree, dict(self.changes)), self.before.cache)
-            self._after = dict(self.changes), opened.require_readable(" with this change, so nothing was written")
-        return self._after[1]
+            self._after = opened.require_readable(" with this change, so nothing was written")
+            self._changes_in_after = dict(self.changes)
+        return self._after
 
     def save(self, subject: str, details: str = "", also: tuple[str, ...] = ()) -> SavedFields:
         """Write the changes and commit. `also` names files, such as a report, that only this commit takes."""
-        after = self.after
-        assessment, plan = after.assessment, self.location.plan
+        plan = self.location.plan
+        assessment = self.after.assessment
         self.write(plan, plan_file.with_done(self.read(plan) or b"", assessment.done))
         self._keep_sources_private(assessment.plan.policy.private_sources)
+        after = self.after
+        prose, consequences = self._consequences()
         journal.apply(self.location, self.changes)
         after.cache.save()
-        # `done` has no bearing on what was read, so an agent's next question can be answered from memory.
-        after.reader.digests[plan] = digest(self.read(plan) or b"")
-        after.remember()
         message = "\n\n".join(filter(None, [one_line(subject), details, _standing(assessment)]))
         outcome = self._committed(after.study, message, also) if self._commit else committing.Outcome()
+        is_clean = self._commit and not outcome.error
+        after.remember(self._repository.stamp() if self._repository and is_clean else "")
         unmended = [line for line in self.before.warnings if line in after.warnings]
         return SavedFields(
             overall_coverage=assessment.rounded_coverage,
             done=assessment.done,
             commit=outcome.commit,
-            commit_error=outcome.error and f"{outcome.error} The files are saved. {_AGAIN if also else _LATER}",
-            warnings=[*unmended, *self.warnings, *filter(None, [outcome.warning])],
+            commit_error=_commit_error(outcome, also),
+            warnings=[*unmended, *self.warnings, *consequences, *outcome.warnings],
+            prose=prose,
         )
+
+    def _consequences(self) -> tuple[list[str], list[str]]:
+        """The prose that loses its support, and the warnings that sum up what the change does to the report."""
+        after = self.after
+        lost = []
+        if after.study.prose and after is not self.before:
+            from dr.analysis.support import lost_support
+
+            lost = lost_support(self.before.appraisal, after.appraisal)
+        lost = [found for found in lost if found.file not in self.reported]
+        warnings = []
+        if lost:
+            files = some(sorted({after.location.shown(found.file) for found in lost}), 4)
+            warnings.append(f"This leaves {count(len(lost), 'problem')} in {files}: see `prose`.")
+        if blockers := after.appraisal.blockers:
+            errors = count(len(blockers), "error")
+            warnings.append(f"The report cannot be compiled until you mend {errors}: `dr check` says where.")
+        return [after.describe(found) for found in lost], warnings
 
     def _keep_sources_private(self, private: bool) -> None:
         marker = self.read(layout.PRIVATE_MARKER)
@@ -111,10 +121,30 @@ class Editor:
             self.write(layout.PRIVATE_MARKER, None)
 
     def _committed(self, study: Study, message: str, also: tuple[str, ...]) -> committing.Outcome:
-        cited = {addresses.local_file(item.url) for item in study.evidence if item.url[:5] == "file:"}
-        files = [*also, *(path for path in sorted(cited) if path and self.location.is_plain_file(path))]
-        private, written = study.plan.policy.private_sources, {*self.changes, *also}
-        return committing.commit(self.location, self._repository, visible(message), written, files, private)
+        cited = {addresses.local_file(item.url) for item in study.evidence if item.url.startswith("file:")}
+        originals = [path for path in sorted(cited) if path and self.location.is_plain_file(path)]
+        private = study.plan.policy.private_sources
+        files = list(also) if private else [*also, *originals]
+        written = {*self.changes, *also}
+        outcome = committing.commit(self.location, self._repository, visible(message), written, files, private)
+        if private and originals and self._repository and not outcome.error:
+            self._warn_of_exposure(self._repository, originals)
+        return outcome
+
+    def _warn_of_exposure(self, repository: Repository, originals: list[str]) -> None:
+        if exposed := committing.exposed(self.location, repository, originals):
+            self.warnings.append(
+                f"With private_sources, dr does not commit {some(exposed, 3)}, but git may. "
+                "Add each to .gitignore, and run `git rm --cached` on any that git has already."
+            )
+
+
+def _commit_error(outcome: committing.Outcome, also: tuple[str, ...]) -> str | None:
+    if outcome.error is None:
+        return None
+    if outcome.is_hopeless:
+        return f"{outcome.error} The files are saved."
+    return f"{outcome.error} The files are saved. {_AGAIN if also else _LATER}"
 
 
 def _standing(assessment: Assessment) -> str:
@@ -137,9 +167,3 @@ def editing(study: StudyPath, commit: bool) -> Iterator[Editor]:
     location = locate(study)
     with locked(location) as repository:
         yield Editor(read_folder(location, Cache(location)).require_readable(), repository, commit)
-
-
-def commit(study: StudyPath = None, message: str = "Update the study") -> Saved:
-    """Commit hand edits to the study's own files, and anything that an earlier command could not commit."""
-    with editing(study, commit=True) as editor:
-        return Saved(**editor.save(message))

@@ -2,17 +2,21 @@
 
 import os
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from dr.analysis import checks, standing
+from dr.analysis.appraisal import Appraisal
 from dr.analysis.coverage import Assessment
 from dr.analysis.overview import Overview
 from dr.base.errors import InputError
 from dr.base.resources import localised
 from dr.base.text import count, some
+from dr.git.repository import find_repository
 from dr.model.evidence import Evidence
-from dr.model.problems import UNREADABLE, Problem
+from dr.model.problems import UNREADABLE, Problem, problem
 from dr.store.layout import PENDING, Location, StudyPath, locate
 from dr.store.trees import Folder, Overlay, Tree
+from dr.syntax import addresses
 from dr.syntax.saved_text import SavedText
 from dr.workspace import memo
 from dr.workspace.cache import Cache
@@ -43,22 +47,36 @@ class Opened:
         return Assessment(self.study)
 
     @cached_property
+    def appraisal(self) -> Appraisal:
+        return Appraisal(self.assessment)
+
+    @cached_property
     def problems(self) -> list[Problem]:
         return [*self.study.problems, *checks.structural(self.study, self.location.plan)]
 
     @property
     def warnings(self) -> list[str]:
         lines = [self.describe(found) for found in self.problems[:_MOST_WARNINGS]]
-        rest = len(self.problems) - len(lines)
-        return lines + [f"`dr check` lists {count(rest, 'more problem')}."] * bool(rest)
+        if rest := len(self.problems) - len(lines):
+            lines.append(f"`dr check` lists {count(rest, 'more problem')}.")
+        return lines
 
     @cached_property
     def overview(self) -> Overview:
-        return standing.overview(self.assessment, localised("starters", self.study.plan.language), self.warnings)
+        return standing.overview(self.appraisal, localised("starters", self.study.plan.language), self.warnings)
 
-    def remember(self) -> None:
-        if not self.reader.migration:
-            memo.remember(self.location, self.tree.listing().stamps, self.reader.digests, self.overview)
+    def remember(self, committed_at: str = "") -> memo.Memo | None:
+        if self.reader.migration:
+            return None
+        stamps = self.tree.listing().stamps
+        return memo.remember(self.location, stamps, self.reader.digests, lambda: self.overview, committed_at)
+
+    def missing_originals(self) -> set[str]:
+        """The files that `file:` addresses name and the study lacks. Private ones are expected to be elsewhere."""
+        if self.study.plan.policy.private_sources:
+            return set()
+        cited = {addresses.local_file(item.url) for item in self.study.evidence if item.url.startswith("file:")}
+        return {path for path in cited if path and not self.location.is_plain_file(path)}
 
     def describe(self, found: Problem) -> str:
         return f"{self.location.shown(found.file)}:{found.line}: {found.message} {found.remedy}"
@@ -91,21 +109,41 @@ def read_folder(location: Location, cache: Cache) -> Opened:
     for _ in range(_READ_ATTEMPTS):
         before = _generation(location)
         tree: Tree = Folder(location)
-        if before[1]:
+        if before.is_pending:
             from dr.store.journal import pending_changes
 
             tree = Overlay(tree, pending_changes(location))
         opened = Opened(location, tree, cache)
         if _generation(location) == before:
             break
+    opened.study.problems += _sparse_checkout(location)
     return opened
 
 
-def _generation(location: Location) -> tuple[int, bool]:
+def _sparse_checkout(location: Location) -> list[Problem]:
+    repository = find_repository(location.root)
+    if repository is None or not repository.is_sparse():
+        return []
+    from dr.store.uncommitted import left_out_by_sparse_checkout
+
+    absent = left_out_by_sparse_checkout(location, repository)
+    if not absent:
+        return []
+    message = f"This sparse checkout leaves out {count(len(absent), 'file')} of the study: {some(absent, 3)}."
+    remedy = "Add the study's whole folder with `git sparse-checkout add`, or run `git sparse-checkout disable`."
+    return [problem("sparse-checkout", location.plan, message, remedy)]
+
+
+class _Generation(NamedTuple):
+    modified: int
+    is_pending: bool
+
+
+def _generation(location: Location) -> _Generation:
     try:
-        return location.root.stat().st_mtime_ns, os.path.lexists(location.root / PENDING)
+        return _Generation(location.root.stat().st_mtime_ns, os.path.lexists(location.root / PENDING))
     except OSError:
-        return 0, False
+        return _Generation(0, False)
 
 
 def open_study(study: StudyPath, at: str | None = None) -> Opened:

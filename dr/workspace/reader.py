@@ -1,7 +1,9 @@
 """One reader for the working folder, a git revision, and a change that is not yet made."""
 
 from collections import defaultdict
+from functools import cache
 from operator import attrgetter
+from typing import Any
 
 from msgspec import structs
 
@@ -12,15 +14,14 @@ from dr.model.evidence import Evidence, Study
 from dr.model.problems import Problem, problem
 from dr.model.states import SnapshotState
 from dr.model.study import Plan, Policy
-from dr.store import layout
+from dr.store import kinds
+from dr.store.kinds import Kind
 from dr.store.plan_file import PlanFile
 from dr.store.trees import UNSETTLED, Overlay, Tree, digest, refuse_link
 from dr.syntax import snapshots
-from dr.syntax.decoding import decode, refuse_conflict_markers
 from dr.syntax.saved_text import SavedText
-from dr.workspace.cache import Cache, Entry
+from dr.workspace.cache import Cache, Entries, Parsed, no_entries
 
-_LIMITS = {"evidence": limits.TEXT_FILE_BYTES, "rounds": limits.ROUND_FILE_BYTES, "sources": limits.SOURCE_BYTES}
 # Rewriting the cache costs about as much as hashing this many files again.
 _WORTH_RESTAMPING = 50
 
@@ -32,27 +33,47 @@ def unreadable(path: str, error: Unreadable) -> Problem:
 class Reader:
     """Reads once, on creation. `tree` is the study in format 1, even if it is stored as a single-file plan."""
 
-    def __init__(self, tree: Tree, plan_path: str, cache: Cache) -> None:
-        self.tree, self.plan_path, self._cache = tree, plan_path, cache
+    def __init__(self, tree: Tree, plan_path: str, known: Cache) -> None:
+        self.tree = tree
+        self.plan_path = plan_path
+        self._cache = known
         self.migration: dict[str, bytes] = {}
         # Of each file that was read rather than taken from the cache.
         self.digests: dict[str, str] = {}
         self._problems: list[Problem] = []
-        self._prose: dict[str, str] = {}
         self._restamped = 0
         plan = self._read_plan()
-        entries = self._read_files()
-        states = {paths.stem(path): entry.snapshot_state for path, entry in entries.items() if entry.snapshot_state}
-        evidence = self._verified(entries, states)
-        rounds = sorted((entry.round for entry in entries.values() if entry.round), key=attrgetter("number", "path"))
-        self._problems += [found for entry in entries.values() if entry.problems for found in entry.problems]
+        self.entries = self._read_files()
+        self.study = self._study(plan)
+
+    def contents(self, kind: Kind) -> dict[str, Any]:
+        """What each file of a kind holds, by its path."""
+        entries = self.entries[kind.folder]
+        return {path: entries[path].content for path in sorted(entries)}
+
+    def _study(self, plan: Plan) -> Study:
+        states = {paths.stem(path): state for path, state in self.contents(kinds.SOURCES).items()}
+        self._verify_quotes(states)
+        evidence = list(self.contents(kinds.EVIDENCE).values())
         if self.migration:
             evidence = [self._in_plan(item) if item.path in self.migration else item for item in evidence]
-        problems = sorted(set(self._problems), key=attrgetter("file", "line", "message"))
-        self.study = Study(plan, evidence, rounds, self._prose, states, problems)
+        findings = {paths.stem(path): file for path, file in self.contents(kinds.FINDINGS).items()}
+        for entries in self.entries.values():
+            self._problems += [found for entry in entries.values() if entry.problems for found in entry.problems]
+        return Study(
+            plan=plan,
+            evidence=evidence,
+            rounds=sorted(self.contents(kinds.ROUNDS).values(), key=attrgetter("number")),
+            findings=findings,
+            prose={name: file.prose for name, file in findings.items() if file.prose.strip()},
+            snapshots=states,
+            audits=list(self.contents(kinds.AUDITS).values()),
+            rechecks=list(self.contents(kinds.RECHECKS).values()),
+            problems=sorted(set(self._problems), key=attrgetter("file", "line", "message")),
+        )
 
     def source_text(self, name: str) -> str | None:
-        """A saved source, if it is there and unedited."""
+        """A saved source as it is stored, marks and all, if it is there and unedited."""
         try:
             data = self.tree.read(paths.snapshot_path(name), limits.SOURCE_BYTES)
         except Unreadable:
@@ -64,7 +85,8 @@ class Reader:
             data = self.tree.read(self.plan_path, limits.PLAN_BYTES)
             if data is None:
                 raise Unreadable("The study's plan is missing.", "Restore it from git, or delete the study's folders.")
-            file, self.digests[self.plan_path] = PlanFile(self.plan_path, data), digest(data)
+            file = PlanFile(self.plan_path, data)
+            self.digests[self.plan_path] = digest(data)
         except Unreadable as error:
             self._problems.append(unreadable(self.plan_path, error))
             return Plan("", "thorough", "en", (), Policy())
@@ -82,82 +104,86 @@ class Reader:
     def _in_plan(self, item: Evidence) -> Evidence:
         return structs.replace(item, path=self.plan_path, excerpt_line=1)
 
-    def _read_files(self) -> dict[str, Entry]:
+    def _read_files(self) -> Entries:
         stamps, links = self.tree.listing()
-        self._problems += [unreadable(link, refuse_link(link)) for link in links]
-        cached, entries, changed = self._cache.entries, {}, []
-        for path, stamp in stamps.items():
-            entry = cached.get(path)
-            if entry is not None and entry.stamp == stamp != UNSETTLED:
-                entries[path] = entry
-            else:
-                changed.append(path)
+        for link in links:
+            if link.partition("/")[0] not in kinds.SHARED_FOLDERS:
+                self._problems.append(unreadable(link, refuse_link(link)))
+        entries, changed = no_entries(), dict(stamps)
+        for folder, cached in self._cache.entries.items():
+            kept = entries[folder]
+            for path, entry in cached.items():
+                if entry.stamp == stamps.get(path) != UNSETTLED:
+                    kept[path] = entry
+                    del changed[path]
         for path in progress.track(changed, "Reading files"):
-            try:
-                if entry := self._read_file(path, stamps[path]):
-                    entries[path] = entry
-            except Unreadable as error:
-                self._problems.append(unreadable(path, error))
+            kind = kinds.kind_of(path)
+            if kind is None:
+                self._pass_over(path)
+            elif parsed := self._read_file(kind, path, stamps[path]):
+                entries[kind.folder][path] = parsed
         self._cache.entries = entries
-        self._cache.is_stale |= self._restamped >= _WORTH_RESTAMPING
+        if self._restamped >= _WORTH_RESTAMPING:
+            self._cache.is_stale = True
         return entries
 
-    def _read_file(self, path: str, stamp: int) -> Entry | None:
-        kind = layout.kind_of(path)
-        if kind == "stray":
+    def _pass_over(self, path: str) -> None:
+        if kinds.is_stray(path):
             remedy = "Move it out, or give it a name and place that dr reads, such as evidence/sq-001/NAME.md."
             self._problems.append(problem("stray-file", path, "This is no part of the study, and is not read.", remedy))
-        if kind not in layout.FOLDERS:
+
+    def _read_file(self, kind: Kind, path: str, stamp: int) -> Parsed[Any] | None:
+        try:
+            data = self.tree.read(path, kind.limit)
+            return None if data is None else self._parsed(kind, path, stamp, data)
+        except Unreadable as error:
+            self._problems.append(unreadable(path, error))
             return None
-        data = self.tree.read(path, _LIMITS.get(kind, limits.TEXT_FILE_BYTES))
-        if data is None:
-            return None
+
+    def _parsed(self, kind: Kind, path: str, stamp: int, data: bytes) -> Parsed[Any] | None:
         self.digests[path] = digest(data)
-        if kind == "findings":
-            text = decode(data)
-            refuse_conflict_markers(text)
-            self._prose[paths.stem(path)] = text
-            return None
-        known = self._cache.entries.get(path)
+        known = self._cache.entries[kind.folder].get(path)
         if known is not None and known.digest == self.digests[path]:
-            self._restamped += known.stamp != stamp
+            if known.stamp != stamp:
+                self._restamped += 1
             return structs.replace(known, stamp=stamp)
+        content, problems = kind.read(path, data)
+        if content is None:
+            return None
+        if kind is kinds.EVIDENCE:
+            content = _facts().describe(content.item, path, content.excerpt_line)
         self._cache.is_stale = True
-        return _parse(kind, path, data, Entry(stamp, self.digests[path]))
+        return Parsed(stamp, self.digests[path], content, tuple(problems))
 
-    def _verified(self, entries: dict[str, Entry], states: dict[str, SnapshotState]) -> list[Evidence]:
-        """All evidence, in the order of its paths, with quotes checked wherever a file or its saved source changed."""
+    def _verify_quotes(self, states: dict[str, SnapshotState]) -> None:
+        """Check quotes wherever an evidence file or its saved source changed."""
         waiting = defaultdict(list)
-        for entry in entries.values():
-            item = entry.evidence
-            if item is not None and item.snapshot and item.snapshot_state != states.get(item.snapshot, "missing"):
-                waiting[item.snapshot].append((entry, item))
-        if waiting:
-            from dr.analysis import facts
-
+        missing = SnapshotState.MISSING
+        for entry in self.entries[kinds.EVIDENCE.folder].values():
+            item = entry.content
+            if item.snapshot and item.snapshot_state is not states.get(item.snapshot, missing):
+                waiting[item.snapshot].append(entry)
+        for name in progress.track(waiting, "Checking quotes"):
             self._cache.is_stale = True
-            for name in progress.track(waiting, "Checking quotes"):
-                text = self.source_text(name) if states.get(name) == "intact" else None
-                source = None if text is None else facts.SavedSource(SavedText(text))
-                state = SnapshotState.EDITED if states.get(name) == "edited" else SnapshotState.MISSING
-                for entry, item in waiting[name]:
-                    entry.evidence = source.checked(item) if source else facts.without_source(item, state)
-        return sorted((entry.evidence for entry in entries.values() if entry.evidence), key=attrgetter("path"))
+            self._verify_against(name, states.get(name, missing), waiting[name])
+
+    def _verify_against(self, name: str, state: SnapshotState, entries: list[Parsed[Evidence]]) -> None:
+        text = self.source_text(name) if state is SnapshotState.INTACT else None
+        if text is not None:
+            source = _facts().SavedSource(SavedText(text))
+            for entry in entries:
+                entry.content = source.checked(entry.content)
+            return
+        if state is SnapshotState.INTACT:
+            # It changed after it was listed.
+            state = SnapshotState.MISSING
+        for entry in entries:
+            entry.content = _facts().without_source(entry.content, state)
 
 
-def _parse(kind: str, path: str, data: bytes, entry: Entry) -> Entry:
-    if kind == "sources":
-        entry.snapshot_state = (
-            SnapshotState.EDITED if snapshots.intact_text(paths.stem(path), data) is None else SnapshotState.INTACT
-        )
-    elif kind == "rounds":
-        from dr.store import round_file
+@cache
+def _facts() -> Any:
+    """The quote matcher loads only when a file is not in the cache."""
+    from dr.analysis import facts
 
-        entry.round = round_file.parse(path, decode(data))
-    else:
-        from dr.analysis import facts
-        from dr.store import evidence_file
-
-        item, line, problems = evidence_file.parse(path, decode(data))
-        entry.evidence, entry.problems = facts.describe(item, path, line), tuple(problems)
-    return entry
+    return facts

@@ -64,7 +64,7 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_status(study, command, status
     os.close(reading)
     done = subprocess.run([*DR, *command.split()], cwd=study.root, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
-    assert done.stderr == b"" and (done.returncode == status or command == "--help")
+    assert done.stderr == b"" and done.returncode == status
 
 
 def test_progress_shows_on_a_terminal_only(study):

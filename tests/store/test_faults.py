@@ -51,6 +51,8 @@ def test_stopping_at_every_step(study, recording, how):
         command = [sys.executable, Path(__file__).with_name("interrupted.py"), str(step), how, *recording]
         done = subprocess.run(command, cwd=copy.root, capture_output=True, text=True)
         assert "Traceback" not in done.stderr, done.stderr
+        if how == "kill":
+            assert (done.returncode == -signal.SIGKILL) == ("REACHED" in done.stderr)
         outcomes.append(assert_whole_and_recoverable(copy))
         if how == "full":
             assert (done.returncode == 2) == (not outcomes[-1]), done.stderr
@@ -84,6 +86,7 @@ def test_killing_at_random_moments(study, recording):
         outcomes["finished" if not was_killed else "after" if dr.status(copy).evidence else "before"] += 1
         assert_whole_and_recoverable(copy)
     print(outcomes)
+    assert outcomes["before"] + outcomes["after"], "no kill landed"
 
 
 def test_a_git_lock_left_by_its_own_dead_process_is_cleared(study, recording):

@@ -59,7 +59,7 @@ def test_no_edit_gets_past_the_cache(study, ids, monkeypatch, settled):
 
 def test_a_recording_leaves_the_next_overview_ready(study, ids, monkeypatch):
     study.record(sourced("b", "sq-002"), sourced("c", "sq-003"))
-    assert memo.recall(locate(study)) == uncached(study, monkeypatch)[:2]
+    assert memo.recall(locate(study)).overview[:2] == uncached(study, monkeypatch)[:2]
 
 
 def test_a_damaged_deleted_or_unwritable_cache_changes_nothing(study, ids, own_home, monkeypatch):

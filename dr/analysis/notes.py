@@ -1,0 +1,70 @@
+"""Suspicions, and calls for more work. None of them fails a check."""
+
+import re
+from collections.abc import Iterator
+
+from dr.analysis import doubts
+from dr.analysis.appraisal import Appraisal
+from dr.analysis.coverage import Assessment
+from dr.base.text import count, is_unspaced, shorten
+from dr.model.evidence import Evidence
+from dr.model.problems import Problem, problem
+from dr.syntax.keywords import keywords
+
+# Words are compared by their first letters, which is stemming enough for a note.
+_STEM = 4
+
+
+def all_notes(appraisal: Appraisal) -> Iterator[Problem]:
+    assessment = appraisal.assessment
+    for item in assessment.counting:
+        if item.doubt:
+            message, remedy = doubts.describe(item.doubt)
+            yield problem("source-doubt", item.path, message, remedy)
+        if not item.excerpt:
+            message = "This item counts towards coverage, and has no quote."
+            yield problem("no-quote", item.path, message, "Add the words that bear on its sub-question.")
+    yield from _off_topic(assessment)
+    yield from _no_audit(appraisal)
+
+
+def _no_audit(appraisal: Appraisal) -> Iterator[Problem]:
+    waiting = [standing.statement for standing in appraisal.audit.standings if standing.is_unaudited]
+    if waiting:
+        message = f"No reader has yet checked {count(len(waiting), 'statement')} against the evidence."
+        remedy = "Have someone who did not write them run `dr audit`."
+        yield problem("no-audit", waiting[0].file, message, remedy, waiting[0].line)
+
+
+def _off_topic(assessment: Assessment) -> Iterator[Problem]:
+    for topic in assessment.topics.values():
+        asked = f"{assessment.plan.question} {topic.subquestion.question}"
+        subject = re.compile("|".join(map(re.escape, _stems(asked))))
+        for item in topic.counting:
+            if item.excerpt and not _mentions(item, subject) and _is_one_script(asked, item.excerpt):
+                message = f"This shares no subject word with “{shorten(topic.subquestion.label, 80)}”."
+                remedy = "If it does not bear on that, move it with `dr edit` or reject it."
+                yield problem("evidence-off-topic", item.path, message, remedy, item.excerpt_line)
+
+
+def _stems(text: str) -> list[str]:
+    stems: set[str] = set()
+    for word in keywords(text.lower()):
+        if any(map(is_unspaced, word)):
+            stems.update(word[start : start + 2] for start in range(len(word) - 1))
+        else:
+            stems.update(part[:_STEM] for part in re.findall(r"\w{2,}", word))
+    return sorted(stems)
+
+
+def _mentions(item: Evidence, subject: re.Pattern[str]) -> bool:
+    return bool(subject.search(f"{item.excerpt} {item.title}".lower()))
+
+
+def _is_one_script(one: str, other: str) -> bool:
+    """Texts in two scripts share no word, whatever they are about."""
+    return _is_mostly_latin(one) == _is_mostly_latin(other)
+
+
+def _is_mostly_latin(text: str) -> bool:
+    return len(text.encode("ascii", "ignore")) * 2 > len(text)

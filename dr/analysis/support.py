@@ -1,0 +1,93 @@
+"""The prose that a change leaves with less support than it had."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from dr.analysis import inspection
+from dr.analysis.appraisal import Appraisal
+from dr.analysis.audit import Standing
+from dr.base.text import shorten
+from dr.model.problems import Problem, Severity, problem
+
+_ABOUT_SUPPORT = ("counter-evidence-ignored", "confidence-above-ceiling")
+
+
+def lost_support(before: Appraisal, after: Appraisal) -> list[Problem]:
+    """Each new problem of the findings, with the words that it is about."""
+    if not after.study.prose:
+        return []
+    unchanged = _fingerprints(before) & _fingerprints(after)
+    found = newly(_problems(before, unchanged), _problems(after, unchanged))
+    found += _voided(before, after)
+    return sorted(found, key=lambda lost: (lost.file, lost.line))
+
+
+def newly(before: Iterable[Problem], after: Iterable[Problem]) -> list[Problem]:
+    """A problem that has only moved is not new. One more with the same message is."""
+    old = list(before)
+    unmoved = Counter(old)
+    others = []
+    for found in after:
+        if unmoved[found]:
+            unmoved[found] -= 1
+        else:
+            others.append(found)
+    gone = Counter(found.message for found in unmoved.elements())
+    new = []
+    for found in others:
+        if gone[found.message]:
+            gone[found.message] -= 1
+        else:
+            new.append(found)
+    return new
+
+
+def _fingerprints(appraisal: Appraisal) -> set[str]:
+    return set(map(_fingerprint, appraisal.audit.standings))
+
+
+def _fingerprint(standing: Standing) -> str:
+    """All that the rules and the readers go by, so that the rules need not run again where it is the same."""
+    statement = standing.statement
+    evidence = [(item.excerpt, item.title, item.paraphrase, item.whole_sentences) for item in statement.evidence]
+    return repr((statement.text, statement.id, evidence, standing.entries))
+
+
+def _problems(appraisal: Appraisal, unchanged: set[str]) -> Iterator[Problem]:
+    if not appraisal.study.prose:
+        return
+    yield from _broken_citations(appraisal)
+    for found in inspection.paragraph_problems(appraisal):
+        if found.code in _ABOUT_SUPPORT:
+            yield found
+    for standing in appraisal.audit.standings:
+        if _fingerprint(standing) not in unchanged:
+            yield from (found for found in standing.problems() if found.severity is not Severity.NOTE)
+
+
+def _broken_citations(appraisal: Appraisal) -> Iterator[Problem]:
+    """The errors in citations, each with the words that it stands beside. Errors come in the order of the text."""
+    assessment = appraisal.assessment
+    words: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for examined in appraisal.statements if appraisal.citation_errors else ():
+        for citation in examined.statement.citations:
+            for found in map(assessment.matching, citation.ids):
+                if len(found) != 1 or assessment.cause(found[0]):
+                    words[examined.file, citation.line].append(examined.text)
+    for error in appraisal.citation_errors:
+        if beside := words[error.file, error.line]:
+            yield replace(error, message=f"“{shorten(beside.pop(0), 160)}” {error.message}")
+        else:
+            yield error
+
+
+def _voided(before: Appraisal, after: Appraisal) -> Iterator[Problem]:
+    """Statements whose words stand, but whose verdicts went with a change to their quotes."""
+    audited = {standing.statement.text for standing in before.audit.standings if standing.entries}
+    waiting = {standing.statement.id for standing in before.audit.standings if standing.is_unaudited}
+    for standing in after.audit.standings:
+        statement = standing.statement
+        if standing.is_unaudited and statement.text in audited and statement.id not in waiting:
+            message = f"“{shorten(statement.text, 160)}” has lost its verdict."
+            yield problem("no-audit", statement.file, message, "Audit it again.", statement.line)

@@ -1,0 +1,114 @@
+"""The evidence as a record file, a single-file plan or a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from dr.analysis.coverage import CAUSES, Assessment
+from dr.base import limits
+from dr.base.text import visible
+from dr.model.evidence import Evidence
+from dr.model.fields import item_fields
+from dr.model.item import AXES, FIELDS, UNKNOWN_DATE
+from dr.model.states import Cause, ItemStatus
+from dr.store.migration import SET_ASIDE
+from dr.store.plan_file import PlanFile
+from dr.syntax.tables import guard_formula
+from dr.syntax.values import folder_name
+from dr.workspace.opening import Opened
+
+# Scripts may go by position, so these columns keep theirs. Every other field follows them.
+_FIRST_COLUMNS = (
+    *("id", "subquestion_id", "url", "title", "excerpt", "paraphrase", "relevance", *AXES, "stance", "claim"),
+    *("contradicts", "status", "reason", "rejected_scope", "fetched_at", "round", "authors", "published", "doi"),
+    *("note", "quote_status", "counts"),
+)
+# The axes have columns of their own, and a saved source does not travel in a spreadsheet.
+_NO_COLUMN = ("scores", "snapshot")
+# The single-file skill knows no policy, so what only the policy sets aside is still one of its sources.
+_COUNTED_BY_THE_SKILL = (Cause.NONE, Cause.LOW_RELEVANCE, Cause.UNVERIFIED)
+
+
+def _entry(item: Evidence) -> dict[str, Any]:
+    entry = item_fields(item)
+    if item.rating is not None:
+        entry["relevance"] = item.rating
+    entry["fetched_at"] = item.fetched_at or UNKNOWN_DATE
+    entry["round"] = item.round
+    return entry
+
+
+def record_file(opened: Opened) -> Iterator[dict[str, Any]]:
+    """Each saved source is given once; later items name it as their `snapshot`."""
+    given = set()
+    for item in opened.study.evidence:
+        entry = _entry(item)
+        entry["id"] = folder_name(item.id)
+        if item.snapshot and item.snapshot not in given and not opened.study.plan.policy.private_sources:
+            if (text := opened.reader.source_text(item.snapshot)) is None:
+                del entry["snapshot"]
+            else:
+                entry["source_text"] = text
+                given.add(item.snapshot)
+        yield entry
+
+
+def single_file_plan(opened: Opened) -> dict[str, Any]:
+    assessment, path = opened.assessment, opened.location.plan
+    document = PlanFile(path, opened.tree.read(path, limits.PLAN_BYTES) or b"").document
+    entries = {entry["id"]: entry for entry in document["subquestions"]}
+    for topic in assessment.topics.values():
+        entries[topic.id].update(question=topic.subquestion.question, target_sources=topic.target, sources=[])
+    for item in sorted(assessment.items, key=lambda item: (item.round, item.fetched_at, item.id)):
+        cause = assessment.cause(item)
+        if item.subquestion_id in entries:
+            key = "sources" if cause in _COUNTED_BY_THE_SKILL else SET_ASIDE
+            entries[item.subquestion_id].setdefault(key, []).append(_single_file_source(item, cause))
+    for entry in entries.values():
+        entry["id"] = entry.pop("original_id", entry["id"])
+    plan = assessment.plan
+    exported = {
+        "question": plan.question,
+        "depth": plan.depth,
+        "created_at": plan.created_at,
+        "rounds": assessment.rounds,
+        "done": assessment.done,
+    }
+    for key, value in document.items():
+        if key not in ("format", "migrated_sources"):
+            exported.setdefault(key, value)
+    return exported
+
+
+def _single_file_source(item: Evidence, cause: Cause) -> dict[str, Any]:
+    source = {"url": "", "title": "", "excerpt": "", **_entry(item)}
+    source["fetched_at"] = item.fetched_at
+    source.pop("subquestion_id", None)
+    # The saved source stays behind, and with it the proof of a mismatch.
+    source.pop("snapshot", None)
+    if cause is Cause.MISMATCH:
+        source.update(status=ItemStatus.REJECTED, reason=CAUSES[cause])
+    return source
+
+
+def table(assessment: Assessment) -> str:
+    columns = [*_FIRST_COLUMNS, *(name for name in FIELDS if name not in (*_FIRST_COLUMNS, *_NO_COLUMN))]
+    text = io.StringIO()
+    # The byte-order mark is how Excel knows UTF-8.
+    text.write("\ufeff")
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    for item in assessment.items:
+        fields = _entry(item)
+        fields.update(item.scores or {})
+        fields.update(status=item.status, quote_status=item.quote, counts="no" if assessment.cause(item) else "yes")
+        writer.writerow([_cell(fields.get(name, "")) for name in columns])
+    return text.getvalue()
+
+
+def _cell(value: Any) -> str:
+    if value is True:
+        return "true"
+    text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return guard_formula(visible(text))

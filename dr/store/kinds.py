@@ -1,0 +1,73 @@
+"""The kinds of file that a study stores. Reading, caching, committing and diffing all go by this table."""
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from dr.base import limits
+from dr.model.audits import AuditFile
+from dr.model.problems import Problem
+from dr.model.rechecks import RecheckFile
+from dr.model.states import SnapshotState
+from dr.model.study import FindingsFile, ItemFile, Round
+
+
+class Kind(NamedTuple):
+    folder: str
+    noun: str
+    # The pattern of a file's path inside the folder.
+    name: str
+    limit: int
+    # The module of this package whose `read(path, data)` gives a `content` and the file's problems.
+    module: str
+    content: type
+    # A study may keep files of its own in a folder with this name. There, only a file with one of these keys is read.
+    known_by: tuple[str, ...] = ()
+
+    def read(self, path: str, data: bytes) -> tuple[Any, Sequence[Problem]]:
+        """Raises Unreadable. The content is None for a file that is not dr's."""
+        if self.known_by and not self._is_known(data):
+            return None, ()
+        content, problems = import_module(f"dr.store.{self.module}").read(path, data)
+        return content, problems
+
+    def _is_known(self, data: bytes) -> bool:
+        keys = "|".join(self.known_by).encode()
+        return bool(re.search(rb"(?im)^\W{0,3}(?:%b)\W?\s*:" % keys, data.replace(b"\0", b"").replace(b"\r", b"\n")))
+
+
+_MARKDOWN = r"[^/]+\.[mM][dD]"
+
+EVIDENCE = Kind("evidence", "evidence file", rf"[^/]+/{_MARKDOWN}", limits.TEXT_FILE_BYTES, "evidence_file", ItemFile)
+FINDINGS = Kind("findings", "findings file", _MARKDOWN, limits.TEXT_FILE_BYTES, "findings_file", FindingsFile)
+ROUNDS = Kind("rounds", "round file", _MARKDOWN, limits.LOG_FILE_BYTES, "round_file", Round)
+SOURCES = Kind("sources", "saved source", r"[0-9a-f]{16}\.txt", limits.SOURCE_BYTES, "source_file", SnapshotState)
+AUDITS = Kind("audits", "audit file", _MARKDOWN, limits.LOG_FILE_BYTES, "audit_file", AuditFile, ("verdicts",))
+RECHECKS = Kind(
+    "rechecks", "recheck file", _MARKDOWN, limits.LOG_FILE_BYTES, "recheck_file", RecheckFile, ("results", "notices")
+)
+
+KINDS = {kind.folder: kind for kind in (EVIDENCE, FINDINGS, ROUNDS, SOURCES, AUDITS, RECHECKS)}
+# The folders that hold nothing but dr's files.
+OWN_FOLDERS = tuple(kind.folder for kind in KINDS.values() if not kind.known_by)
+SHARED_FOLDERS = tuple(kind.folder for kind in KINDS.values() if kind.known_by)
+
+
+def kind_of(path: str) -> Kind | None:
+    folder, _, name = path.partition("/")
+    kind = KINDS.get(folder)
+    if kind is None or _is_another_tools(name):
+        return None
+    return kind if re.fullmatch(kind.name, name) else None
+
+
+def is_stray(path: str) -> bool:
+    """Whether a file that is of no kind stands where only dr's files belong."""
+    folder, _, name = path.partition("/")
+    return folder in OWN_FOLDERS and not _is_another_tools(name)
+
+
+def _is_another_tools(name: str) -> bool:
+    is_hidden = name.startswith(".") or "/." in name
+    return is_hidden or name.rpartition("/")[2].lower() in ("readme.md", "thumbs.db", "desktop.ini")

@@ -1,0 +1,89 @@
+"""Which of a study's files differ from the last commit, and which of them git has left out."""
+
+import os
+import unicodedata
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from dr.git import runner
+from dr.git.repository import Repository
+from dr.store.kinds import KINDS, SOURCES, kind_of
+from dr.store.layout import TEMPLATE, Location
+
+_MOST_PATHS_NAMED = 200
+_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames")
+
+
+class Survey(NamedTuple):
+    # Each changed file's path in the study, with the one that git knows it by.
+    changed: dict[str, str]
+    ignored: list[str]
+
+
+def survey(location: Location, repository: Repository, also: Collection[str], private_sources: bool) -> Survey:
+    """`also` names files beyond the study's folders."""
+    named = {tracked_path(repository, location.path(path)): path for path in (location.plan, *also)}
+    root = tracked_path(repository, location.root)
+    prefix = "" if root == "." else root + "/"
+    specs = [*(prefix + folder for folder in KINDS), *named]
+    # Matching each file against thousands of names would take quadratic time.
+    if len(named) >= _MOST_PATHS_NAMED:
+        specs = [tracked_path(repository, location.plan_file.parent)]
+    named = {composed(tracked): path for tracked, path in named.items()}
+    prefix = composed(prefix)
+    found = Survey({}, [])
+    for line in runner.fields(runner.query(repository.top, *_STATUS, "--", *map(runner.literal, specs))):
+        state, tracked_as = line[:2], line[3:]
+        path = _in_study(location, composed(tracked_as), prefix, named)
+        if not path or (private_sources and kind_of(path) is SOURCES):
+            continue
+        if state == "!!":
+            found.ignored.append(path)
+        else:
+            found.changed[path] = tracked_as
+    return found
+
+
+def _in_study(location: Location, tracked_as: str, prefix: str, named: dict[str, str]) -> str:
+    if tracked_as in named:
+        return named[tracked_as]
+    path = tracked_as.removeprefix(prefix)
+    return path if tracked_as.startswith(prefix) and location.owns(path) else ""
+
+
+def composed(path: str) -> str:
+    """On macOS, git may spell an accent otherwise than the file system does."""
+    return unicodedata.normalize("NFC", path)
+
+
+def tracked_path(repository: Repository, path: Path) -> str:
+    """The path from the top of the repository, as the folders spell it. Some file systems accept other spellings."""
+    spelled = repository.top
+    for part in path.relative_to(repository.top).parts:
+        spelled /= _as_listed(spelled, part)
+    return repository.relative(spelled)
+
+
+def _as_listed(folder: Path, name: str) -> str:
+    if not os.path.lexists(folder / name):
+        return name
+    return matching_name(name, os.listdir(folder))
+
+
+def matching_name(name: str, listed: Collection[str]) -> str:
+    if name in listed:
+        return name
+    wanted = composed(name).casefold()
+    return next((other for other in listed if composed(other).casefold() == wanted), name)
+
+
+def left_out_by_sparse_checkout(location: Location, repository: Repository) -> list[str]:
+    folders = [runner.literal(tracked_path(repository, location.path(folder))) for folder in KINDS]
+    template = runner.literal(tracked_path(repository, location.path(TEMPLATE)))
+    skipped = []
+    for line in runner.fields(runner.query(repository.top, "ls-files", "-t", "-z", "--", *folders, template)):
+        path = repository.top / line[2:]
+        if line.startswith("S") and not os.path.lexists(path):
+            skipped.append(location.relative(path))
+    return skipped

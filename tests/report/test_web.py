@@ -1,44 +1,16 @@
 """The page, in a real browser."""
 
 import random
-import shutil
+from itertools import pairwise
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import dr
+from tests.report.browsing import ARABIC, PHONE, WIDE
 from tests.support import EXAMPLE, PROJECT, QUOTE, SOURCE, awkward_text, item, need, sourced, squeezed
 
 AXE = PROJECT / ".tools/node_modules/axe-core/axe.min.js"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    need(found, "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a study's page. The test fails if the page logs an error or asks for anything."""
-    complaints, contexts = [], []
-
-    def open_page(study, **options):
-        dr.compile_report(study, out=tmp_path / "report.html")
-        contexts.append(browser.new_context(offline=True, **options))
-        page, url = contexts[-1].new_page(), (tmp_path / "report.html").as_uri()
-        page.on("console", lambda message: complaints.append(message.text) if message.type == "error" else None)
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("request", lambda request: None if request.url == url else complaints.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert complaints == []
 
 
 @pytest.mark.parametrize("how", ["mouse", "touch", "keyboard"])
@@ -59,28 +31,63 @@ def test_a_citation_opens_its_quote_in_its_source(study, visit, how):
     assert "The far end" not in page.content()
 
 
-def test_search_and_filters(visit):
-    page = visit(EXAMPLE)
-    cards = page.locator("main .card:visible")
-    expect(cards).to_have_count(22)
-    for name, value, count in [
-        ("stance", "refutes", 2),
-        ("quote", "verified", 5),
-        ("topic", "sq-003", 5),
-        ("strength", "weak", 0),
+def test_a_wide_screen_has_the_contents_and_the_passage_beside_the_text(varied, visit):
+    page = visit(varied, viewport=WIDE)
+    sentence = page.get_by_text("Ice is the exception").first
+    sentence.locator(".cite").click()
+    contents, text, passage = (part.bounding_box() for part in (page.locator("nav"), sentence, page.locator("dialog")))
+    assert contents["x"] + contents["width"] < text["x"] and text["x"] + text["width"] < passage["x"]
+    assert passage["y"] <= text["y"] < passage["y"] + passage["height"]
+    expect(page.locator("dialog")).to_be_in_viewport(ratio=1)
+    expect(page.locator("nav [aria-current]")).to_be_in_viewport()
+    page.locator("#q-sq-001 .prose .cite").first.click()
+    expect(page.locator("dialog mark")).to_have_text(QUOTE)
+    page.locator("#references li").last.scroll_into_view_if_needed()
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => history.state.citation < 0")
+    expect(page.locator("#references li").last).to_be_in_viewport()
+
+
+def test_each_passage_has_its_language_and_direction(varied, visit):
+    varied.write("findings/sq-003.md", f"- {ARABIC}\n")
+    page = visit(varied)
+    for words, language, direction in [
+        ("Bills fell", "en", "ltr"),
+        ("パンの値段", "ja", "ltr"),
+        ("한국의", "ko", "ltr"),
+        ("Die Pumpe", "de", "ltr"),
+        ("רב לכם", "he", "rtl"),
+        (ARABIC, "ar", "rtl"),
+        ("في الشتاء", "ar", "rtl"),
+        ("أسرع بكثير", "ar", "rtl"),
     ]:
-        page.select_option(f"[name={name}]", value)
-        expect(cards).to_have_count(count)
-        expect(page.locator("output")).to_have_text(f"Showing {count} of 22 items")
-        page.get_by_role("button", name="Clear").click()
-        expect(cards).to_have_count(22)
-    page.get_by_role("searchbox").fill("GREENLET leaks")
-    expect(cards).to_have_count(1)
-    page.locator("#summary .cite").first.click()
-    expect(page.locator("dialog mark")).to_be_visible()
-    page.get_by_role("button", name="Close").click()
-    page.locator("nav a[href='#q-sq-001']").click()
-    expect(page.locator("#q-sq-001")).to_be_in_viewport()
+        found = (
+            page.locator("main")
+            .get_by_text(words)
+            .evaluate_all("all => all.map(one => `${one.closest('[lang]').lang} ${getComputedStyle(one).direction}`)")
+        )
+        assert set(found) == {f"{language} {direction}"}, words
+    assert "\ufffd" not in page.content() and "\u202b" not in page.content()
+    first_word_is_rightmost = """title => {
+      const [first, rest] = [new Range(), new Range()];
+      first.setStart(title.firstChild, 0); first.setEnd(title.firstChild, 6);
+      rest.setStart(title.firstChild, 7); rest.setEnd(title.firstChild, 12);
+      return first.getBoundingClientRect().left > rest.getBoundingClientRect().left;
+    }"""
+    assert page.locator("#references").get_by_text("في الشتاء").evaluate(first_word_is_rightmost)
+
+
+def test_the_grid_keeps_its_labels_in_view_and_its_numbers_apart(study, visit):
+    study.record(*(item(f"s{n}", str(n % 3 + 1)) for n in range(30)))
+    page = visit(study, viewport=PHONE)
+    row = page.locator(".grid tbody tr").first
+    row.locator("td").last.scroll_into_view_if_needed()
+    expect(row.locator("th")).to_be_in_viewport(ratio=0.95)
+    page.set_viewport_size({"width": 642, "height": 900})
+    page.emulate_media(media="print")
+    boxes = [number.bounding_box() for number in page.locator(".grid thead a").all()]
+    assert len(boxes) == 30 and boxes[-1]["x"] + boxes[-1]["width"] <= 642
+    assert min(right["x"] - left["x"] - left["width"] for left, right in pairwise(boxes)) >= 3
 
 
 def test_it_reads_without_javascript(visit):
@@ -139,14 +146,3 @@ def test_text_cannot_become_markup(study, visit):
     assert sorted(map(squeezed, page.locator("#q-sq-001 .card blockquote").all_inner_texts())) == sorted(
         map(squeezed, texts)
     )
-
-
-def test_two_thousand_items_in_chinese(tmp_path, visit):
-    dr.plan("热泵在寒冷地区是否有效？", out="s", commit=False)
-    dr.record(
-        "s", [item(f"s{n}", str(n % 7 + 1), excerpt=f"第{n}号地点的效率保持稳定。") for n in range(2000)], commit=False
-    )
-    page = visit("s")
-    assert page.get_attribute("html", "lang") == "zh-Hans" and page.locator(".grid thead th").count() == 32
-    page.get_by_role("searchbox").fill("第1234号")
-    expect(page.locator("output")).to_have_text("显示 1/2000 条证据")

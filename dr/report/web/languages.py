@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct, convert
@@ -52,6 +52,7 @@ def page_locale(language: str) -> Locale:
     return Locale("zh-Hans" if language == "zh" else language)
 
 
+@lru_cache(maxsize=256)
 def locale_of(passage: str, likely: Locale) -> Locale:
     """Where the passage does not tell, as with a figure or a name, it has the locale of what is around it."""
     sample = _ADDRESS.sub("", passage)[:_SAMPLE_CHARACTERS].lower()
@@ -87,8 +88,11 @@ def _language_in(script: Script, sample: str, likely: str) -> str:
 def _latin_language(words: list[str], likely: Locale) -> str:
     fallback = likely.language if likely.is_latin else "en"
     users = _users_of_words()
-    votes = Counter(language for word in users.keys() & words for language in users[word])
-    best = max(sorted(votes), key=votes.__getitem__, default=fallback)
+    common = users.keys() & words
+    if all(fallback in users[word] for word in common):
+        return fallback
+    votes = Counter(language for word in common for language in users[word])
+    best = max(sorted(votes), key=votes.__getitem__)
     if votes[best] >= _FEWEST_COMMON_WORDS and votes[best] > votes[fallback]:
         return best
     return fallback

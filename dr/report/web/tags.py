@@ -1,7 +1,7 @@
 """Text and tags for the web page. This is the one place that escapes text for it."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from html import escape
 
 from dr.report.direction import printable
@@ -22,13 +22,14 @@ def start_tag(name: str, /, **attributes: str | None) -> str:
     written = "<" + name
     for key, value in attributes.items():
         if value is not None:
-            written += f' {_attribute_name(key)}="{text(value)}"'
+            written += _attribute(key, value)
     return written + ">"
 
 
-@cache
-def _attribute_name(keyword: str) -> str:
-    return keyword.rstrip("_").replace("_", "-")
+@lru_cache(maxsize=256)
+def _attribute(keyword: str, value: str) -> str:
+    name = keyword.rstrip("_").replace("_", "-")
+    return f' {name}="{text(value)}"'
 
 
 def meter(share: float) -> str:

@@ -45,6 +45,15 @@ function dismiss() {
   closeCitation();
   isGoingBack = true;
   history.back();
+  // A viewer that embeds the page may not let it go back.
+  setTimeout(resume, 1000);
+}
+
+function resume() {
+  const waiting = afterGoingBack;
+  isGoingBack = false;
+  afterGoingBack = null;
+  waiting?.();
 }
 
 function bringIntoView(element) {
@@ -107,7 +116,7 @@ document.addEventListener("click", (event) => {
   if (link) {
     event.preventDefault();
     step(() => (link.dataset.cards && citations.includes(link) ? cite(link) : follow(link)));
-  } else if (event.target === dialog || event.target.closest("dialog button")) {
+  } else if (event.target.matches("dialog:modal") || event.target.closest("dialog button")) {
     dismiss();
   }
 });
@@ -136,9 +145,7 @@ form.elements.search.addEventListener("keydown", (event) => {
 addEventListener("popstate", (event) => {
   if (event.state) restore(event.state);
   setTimeout(() => (history.scrollRestoration = "auto"), 100);
-  const waiting = afterGoingBack;
-  [isGoingBack, afterGoingBack] = [false, null];
-  waiting?.();
+  resume();
 });
 // The reader changed the address by hand.
 addEventListener("hashchange", () => history.state ?? arrive());

@@ -50,11 +50,12 @@ def _from_bibtex(line: int, entry_type: str, fields: dict[str, str]) -> Record:
         return re.sub(r"\\url|[{}]|\\(?=[_%&#~])", "", first(fields, *keys))
 
     is_arxiv = "arxiv" in first(fields, "archiveprefix", "eprinttype").lower()
+    authors = [_name(name) for name in _split_names(fields.get("author", "")) if name != "others"]
     kinds = map(kind_named, (words("entrysubtype"), entry_type, words("type")))
     return Record(
         line,
         title=words("title", "booktitle"),
-        authors=[_name(name) for name in _split_names(fields.get("author", "")) if name != "others"],
+        authors=names.as_people(authors),
         published=verbatim("date") or _date(verbatim("year"), verbatim("month")),
         abstract=words("abstract"),
         doi=verbatim("doi"),

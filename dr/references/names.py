@@ -39,6 +39,15 @@ def people(authors: Sequence[str]) -> list[Person | None]:
     return [_person(author, among_people=True) for author in authors]
 
 
+def as_people(authors: Sequence[str]) -> list[str]:
+    """For a format that marks its organisations. A name that would not be known for a person's is inverted."""
+    marked = []
+    for author, known in zip(authors, people(authors), strict=True):
+        person = _person(author, among_people=True)
+        marked.append(person.inverted() if person and not known else author)
+    return marked
+
+
 def continues_a_name(text: str) -> bool:
     """Whether the text after a comma belongs to the name before it."""
     return _is_initials(text) or bool(_SUFFIX.fullmatch(text)) or text.lower().rstrip(".") in ("inc", "ltd")

@@ -96,3 +96,8 @@ def test_names(author, parts):
 def test_dates_keep_only_what_is_certain():
     written = ["2018 Mar 1", "Spring 2024", "2024年3月", "2019-2020", "01/02/2024", "n.d."]
     assert list(map(dates.date_parts, written)) == [[2018, 3, 1], [2024], [2024, 3], [2019], [2024], []]
+
+
+def test_bibtex_says_who_is_a_person():
+    text = "@book{a, title={A}, author={Zuleika Roe}}\n@book{b, title={B}, author={{Zuleika Roe} and others}}"
+    assert [lead.authors for lead in imported(text)] == [("Roe, Zuleika",), ("{Zuleika Roe}",)]

@@ -53,17 +53,17 @@ def request(url: str, scratch: Path, most_bytes: int, seconds: int) -> tuple[int
     command += ["--proto", "=https", "--connect-to", f"::{number}:443"]
     command += ["--max-time", str(seconds), "--max-filesize", str(most_bytes)]
     command += ["--user-agent", "Mozilla/5.0 (compatible; dr-recheck)", "--dump-header", "headers"]
-    command += ["--cookie", "cookies", "--cookie-jar", "cookies", "--stderr", "outcome"]
+    command += ["--cookie", "cookies", "--cookie-jar", "cookies"]
     command += ["--write-out", "%{stderr}%{http_code} %{redirect_url}", "--url", f"https://{host}{parts[2] or '/'}"]
-    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as curl:
+    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as curl:
         # An older curl applies --max-filesize only where the server states the size.
         body = curl.stdout.read(most_bytes + 1) if curl.stdout else b""
         if len(body) > most_bytes:
             curl.kill()
+        outcome = curl.communicate()[1].decode(errors="replace").splitlines()
     last_request[host] = time.time()
     if len(body) > most_bytes:
         raise Refused(f"it is larger than {most_bytes:,} bytes")
-    outcome = (scratch / "outcome").read_text(errors="replace").splitlines()
     if curl.returncode:
         raise Refused(outcome[0] if outcome else "curl failed")
     status, _, redirect = outcome[-1].partition(" ")

@@ -1,26 +1,28 @@
 """The generated workflows' own shell steps, against a local bare remote and a local stand-in for the comments API."""
 
 import json
-import os
 import re
 import subprocess
-import sys
-import tempfile
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import pytest
 import yaml
 
 import dr
-from tests.support import QUESTIONS, Study, files_in, git, program, run, sourced
+from dr.integrations import origin
+from tests.integrations.ci_host import SOURCE, WORKFLOW, Host, comments_api, shell
+from tests.support import Study, files_in, git, program, run, sourced
 
-SOURCE = "git+https://example.org/dr@0123abc"
-WORKFLOW = ".github/workflows/dr.yml"
+FLAGS = [
+    [],
+    ["--artifact-only"],
+    ["--pages"],
+    ["--recheck"],
+    ["--recheck", "--pages", "--retractions", "https://list.test/a.csv"],
+    ["--recheck", "--artifact-only", "--pages"],
+]
 
 
-@pytest.mark.parametrize("flags", [[], ["--artifact-only"], ["--pages"], ["--artifact-only", "--pages"]], ids=str)
+@pytest.mark.parametrize("flags", FLAGS, ids=str)
 def test_the_workflow_passes_actionlint_and_asks_for_little(study, flags):
     study.run("setup", "github", "--from", SOURCE, *flags)
     text = (study.root / WORKFLOW).read_text()
@@ -32,6 +34,68 @@ def test_the_workflow_passes_actionlint_and_asks_for_little(study, flags):
     assert ("pages" in jobs, workflow["env"]["DR_SOURCE"]) == ("--pages" in flags, SOURCE)
     done = subprocess.run([program("actionlint"), WORKFLOW], cwd=study.root, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize("flags", [[], ["--recheck"], ["--recheck", "--artifact-only"]], ids=str)
+def test_the_pipelines_scripts_pass_shellcheck(study, flags):
+    study.run("setup", "gitlab", "--from", SOURCE, *flags)
+    jobs = yaml.safe_load((study.root / ".gitlab/dr.yml").read_text())
+    for name in [name for name in jobs if name.startswith("dr-")]:
+        command = [program("shellcheck"), "--shell", "bash", "-"]
+        done = subprocess.run(
+            command, input="\n".join(["set -e", *jobs[name]["script"]]), capture_output=True, text=True
+        )
+        assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "stage", "warning"),
+    [
+        ("stages: [build, test]", "test", ""),
+        ("stages: [.pre, lint, deploy]\njob: {script: [!reference [.a, script]]}", "lint", ""),
+        ("spec: {inputs: {}}\n---\ninclude: [{local: /ci/stages.yml}]", "check", ""),
+        ("include: [{project: a/b, file: c.yml}]", "test", "set `stage`"),
+        ("stages: [unclosed", "test", "set `stage`"),
+        ("workflow: {rules: [{if: $CI_COMMIT_BRANCH}]}", "test", "workflow: rules"),
+        ("workflow: {rules: [{if: $CI_MERGE_REQUEST_IID}]}", "test", ""),
+    ],
+)
+def test_gitlabs_jobs_fit_the_projects_own_pipeline(study, pipeline, stage, warning):
+    study.write(".gitlab-ci.yml", pipeline)
+    study.write("ci/stages.yml", "stages: [check, ship]")
+    *others, addition = dr.setup_gitlab(study, source=SOURCE).warnings
+    assert yaml.safe_load((study.root / ".gitlab/dr.yml").read_text())[".dr"]["stage"] == stage
+    assert [warning in other for other in others] == ([True] if warning else [])
+    assert "merge_request_event" in yaml.safe_load(addition.partition("\n\n")[2])["dr-review"]["rules"][0]["if"]
+
+
+def test_pages_are_said_to_be_public(study):
+    assert "public, even if" in study.run("setup", "github", "--from", SOURCE, "--pages").stderr
+    assert "upload-pages-artifact@v5" in (study.root / WORKFLOW).read_text()
+
+
+@pytest.mark.parametrize(
+    ("source", "warning"),
+    [
+        (SOURCE, ""),
+        ("vendor/git_deep_research-0.1.0-py3-none-any.whl", ""),
+        ("git+https://dr:${DR_SOURCE_TOKEN}@example.org/dr@0123abc", ""),
+        ("git+ssh://git@example.org/dr@0123abc", "over ssh"),
+        ("git+git@example.org:team/dr@0123abc", "over ssh"),
+        ("git+https://me:secret@example.org/dr@0123abc", "a password or a token"),
+        ("/home/me/dr", "cannot reach"),
+    ],
+)
+def test_a_source_that_ci_cannot_install_draws_a_warning(study, source, warning):
+    warnings = dr.setup_github(study, source=source).warnings
+    assert [warning in given for given in warnings] == ([True] if warning else [])
+
+
+def test_a_copy_installed_with_a_token_is_pinned_without_it(study, monkeypatch):
+    installed = {"url": "https://me:secret@example.org/dr", "vcs_info": {"vcs": "git", "commit_id": "0123abc"}}
+    monkeypatch.setattr(origin, "installed_from", lambda: installed)
+    (warning,) = dr.setup_github(study).warnings
+    assert "if it is private" in warning and "secret" not in warning + (study.root / WORKFLOW).read_text()
 
 
 def test_setup_never_overwrites_and_folds_generated_files(study):
@@ -60,94 +124,10 @@ def test_the_pre_commit_hook_checks_every_study(study):
     assert "quote-mismatch" in shell(hook["entry"], study.root, {}).stdout
 
 
-def shell(script, folder, variables):
-    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = ["bash", "-e", "-o", "pipefail", "-c", script]
-    return subprocess.run(command, cwd=folder, env=os.environ | path | variables, capture_output=True, text=True)
-
-
 @pytest.fixture
 def comments():
-    """Serves the three calls that the workflow makes. Gives its address and the comments, by pull request."""
-    posted = {}
-
-    class Api(BaseHTTPRequestHandler):
-        def answer(self):
-            number = int(re.search(r"/(\d+)", self.path.partition("/issues")[2])[1])
-            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-            if self.command == "POST":
-                posted.setdefault(number, []).append({"id": number, "user": {"login": "github-actions[bot]"}} | body)
-            elif self.command == "PATCH":
-                posted[number][0] |= body
-            forged = {"id": 999, "user": {"login": "stranger"}, "body": "<!-- dr diff -->"}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps([forged, *posted.get(number, [])]).encode())
-
-        do_GET = do_POST = do_PATCH = answer
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Api) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", posted
-        server.shutdown()
-
-
-class Host:
-    """A remote with a study in a subfolder, and a runner for its jobs."""
-
-    def __init__(self, folder, *setup):
-        self.folder, self.remote = folder, folder / "remote.git"
-        git(folder, "init", "--bare", self.remote)
-        self.owner = self.clone()
-        dr.plan("Do heat pumps work?", depth="overview", subquestions=QUESTIONS, out=self.owner / "studies/heat")
-        run("setup", *setup, "--from", SOURCE, cwd=self.owner)
-        git(self.owner, "add", ".")
-        git(self.owner, "commit", "-m", "Set up CI")
-        git(self.owner, "push", "origin", "main")
-
-    def clone(self, *options):
-        clone = Path(tempfile.mkdtemp(dir=self.folder))
-        git(self.folder, "clone", *options, self.remote.as_uri(), clone)
-        return clone
-
-    def contributor(self, branch):
-        clone = self.clone()
-        git(clone, "checkout", "-b", branch)
-        return Study(clone / "studies/heat")
-
-    def merge(self, branch):
-        git(self.owner, "pull", "--no-rebase", "origin", "main")
-        git(self.owner, "pull", "--no-rebase", "--no-ff", "--no-edit", "origin", branch)
-        git(self.owner, "push", "origin", "main")
-
-    def job(self, name, checkout, **variables):
-        """Runs a job's shell steps, less the install. Gives the failed steps' names, the log and the runner's folder."""
-        temp = Path(tempfile.mkdtemp(dir=self.folder))
-        variables |= {
-            "RUNNER_TEMP": str(temp),
-            "GITHUB_STEP_SUMMARY": str(temp / "summary"),
-            "GITHUB_REPOSITORY": "o/r",
-        }
-        failed, log = [], ""
-        for step in yaml.safe_load((checkout / WORKFLOW).read_text())["jobs"][name]["steps"]:
-            if "run" in step and step["name"] != "Install dr" and (not failed or "cancelled" in step.get("if", "")):
-                done = shell(step["run"], checkout, variables)
-                failed, log = failed + [step["name"]] * bool(done.returncode), log + done.stdout + done.stderr
-        return failed, log, temp
-
-    def review(self, branch, number, api):
-        checkout = self.clone()
-        git(checkout, "checkout", "--detach")
-        git(checkout, "merge", "--no-ff", "--no-edit", f"origin/{branch}")
-        quiet = {"GH_TOKEN": "none", "GH_NO_UPDATE_NOTIFIER": "1", "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
-        return self.job("review", checkout, GITHUB_BASE_REF="main", NUMBER=str(number), GITHUB_API_URL=api, **quiet)
-
-    def on_main(self, path):
-        return git(self.remote, "show", f"main:studies/heat/{path}")
+    with comments_api() as served:
+        yield served
 
 
 def test_two_contributors_a_doctored_quote_and_a_published_report(tmp_path, comments):
@@ -204,10 +184,7 @@ def test_the_gitlab_pipeline_reviews_and_publishes(tmp_path):
     assert "quote mismatch" in (top / ".dr-reports/diff.md").read_text()
 
     host.merge("work")
-    runner = host.clone()
-    git(runner, "config", f"url.{host.remote}.insteadOf", "https://dr:token@gitlab.invalid/o/r.git")
-    server = {"CI_SERVER_PROTOCOL": "https", "CI_SERVER_HOST": "gitlab.invalid", "CI_SERVER_FQDN": "gitlab.invalid"}
-    variables = server | {"CI_PROJECT_PATH": "o/r", "CI_DEFAULT_BRANCH": "main", "DR_PUSH_TOKEN": "token"}
+    runner, variables = host.gitlab_runner()
     assert shell("\n".join(jobs["dr-publish"]["script"]), runner, variables).returncode == 0
     assert "33% covered" in host.on_main("report.md")
 

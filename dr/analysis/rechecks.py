@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from dr.analysis.coverage import Assessment
@@ -10,30 +9,18 @@ from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.model.problems import Problem, problem
 from dr.model.rechecks import Nature, Notice, RecheckFile, RecheckOutcome, RecheckResult, fingerprint
+from dr.model.rechecks import RecheckCounts as RecheckCounts
 
 # Of two results from the same moment, the worse holds.
 _GRAVITY = {RecheckOutcome.UNREACHABLE: 0, RecheckOutcome.FOUND: 1, RecheckOutcome.CHANGED: 2}
-
-
-@dataclass(frozen=True)
-class RecheckCounts:
-    """Counting quotes that have a page on the web, by their standing result."""
-
-    found: int = 0
-    changed: int = 0
-    unreachable: int = 0
-    never: int = 0
-
-    @property
-    def total(self) -> int:
-        return self.found + self.changed + self.unreachable + self.never
 
 
 def is_recheckable(item: Evidence) -> bool:
     """Whether it is a quote from a page that someone else could capture."""
     if not item.excerpt or item.paraphrase:
         return False
-    if item.url.startswith(("https://", "http://")):
+    # The commonest addresses need no parsing, which every `dr status` would pay for.
+    if item.url.startswith(("https://", "http://", "doi:", "10.")):
         return True
     from dr.analysis.recheck_addresses import page_address
 
@@ -105,6 +92,8 @@ class Rechecks:
 
     @cached_property
     def counts(self) -> RecheckCounts:
+        if not self._standing:
+            return RecheckCounts(never=len(self.quotes))
         outcomes = Counter(result.result for result in map(self.of, self.quotes) if result)
         return RecheckCounts(
             found=outcomes[RecheckOutcome.FOUND],
@@ -123,8 +112,10 @@ class Rechecks:
     @cached_property
     def oldest_unrechecked(self) -> str:
         """The day on which the oldest quote that was never rechecked was fetched. Empty when there is none."""
-        days = (item.fetched_at[:10] for item in self.quotes if item.fetched_at and self.of(item) is None)
-        return min(days, default="")
+        quotes = self.quotes
+        if self._standing:
+            quotes = [item for item in quotes if self.of(item) is None]
+        return min((item.fetched_at for item in quotes if item.fetched_at), default="")[:10]
 
     def notices(self, source: str) -> list[Notice]:
         """The notices on a source, given its key, oldest first."""

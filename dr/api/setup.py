@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from dr.api.skill import setup_skill as setup_skill
 from dr.git.repository import require_repository
 from dr.integrations import ci
 from dr.integrations.installing import Installed, starting_folder

@@ -60,7 +60,7 @@ def _configurations(top: Path) -> tuple[list[dict[str, Any]], bool]:
     """.gitlab-ci.yml and the local files that it includes, and whether that is all of the pipeline."""
     if not (top / ".gitlab-ci.yml").exists():
         return [], True
-    configurations = []
+    configurations: list[dict[str, Any]] = []
     is_whole = True
     names: list[Any] = [".gitlab-ci.yml"]
     while names and len(configurations) < _MOST_FILES:

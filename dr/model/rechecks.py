@@ -1,5 +1,7 @@
 """Rechecks as they are stored: what a second capture showed of each quote, and publishers' notices on sources."""
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 
 from dr.base.text import one_line, sha256
@@ -58,6 +60,20 @@ class RecheckFile(Struct, frozen=True):
     sequence: int = 0
     results: tuple[RecheckResult, ...] = ()
     notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class RecheckCounts:
+    """Counting quotes that have a page on the web, by their standing result."""
+
+    found: int = 0
+    changed: int = 0
+    unreachable: int = 0
+    never: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.found + self.changed + self.unreachable + self.never
 
 
 def fingerprint(excerpt: str) -> str:

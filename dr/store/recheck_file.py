@@ -9,7 +9,9 @@ from dr.base.text import one_line, sha256, slug
 from dr.model.item import state_reader
 from dr.model.rechecks import Nature, Notice, RecheckFile, RecheckOutcome, RecheckResult, fingerprint
 from dr.syntax import addresses, markdown_file, values
+from dr.syntax.decoding import decode_stored
 from dr.syntax.identity import source_key
+from dr.syntax.markdown_file import MarkdownFile
 
 T = TypeVar("T")
 
@@ -59,89 +61,69 @@ def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
-class _Fields:
-    """The frontmatter or one entry of it, whose faults are reported with their place."""
-
-    def __init__(self, fields: dict[str, Any], lines: dict[str, int], place: str = "", line: int = 1) -> None:
-        self._values = {values.key_name(key): value for key, value in fields.items()}
-        self._lines = {values.key_name(key): number for key, number in lines.items()}
-        self._place = place
-        self._line = line
-
-    def has(self, name: str) -> bool:
-        return not values.is_blank(self._values.get(name))
-
-    def optional(self, name: str, reader: Callable[[Any], T], default: T) -> T:
-        if not self.has(name):
-            return default
-        try:
-            return reader(self._values[name])
-        except ValueError as error:
-            raise self._fault(name, str(error)) from None
-
-    def required(self, name: str, reader: Callable[[Any], T], meaning: str) -> T:
-        value = self.optional(name, reader, None)
-        if value is None:
-            raise self._fault(name, f"It is missing. Give {meaning}.")
-        return value
-
-    def entries(self, name: str) -> "list[_Fields]":
-        line = self._lines.get(name, 1)
-        listed: list[dict[str, Any]] = self.optional(name, _mappings, [])
-        return [_Fields(entry, {}, f"`{name}`, entry {number}, ", line) for number, entry in enumerate(listed, 1)]
-
-    def _fault(self, name: str, remedy: str) -> Unreadable:
-        return Unreadable(f"{self._place}`{name}`:", remedy, self._lines.get(name, self._line), "invalid-value")
+def read(path: str, data: bytes) -> tuple[RecheckFile, tuple[()]]:
+    return parse(path, decode_stored(data)), ()
 
 
 def parse(path: str, text: str) -> RecheckFile:
     file = markdown_file.parse(text)
-    fields = _Fields(file.fields, file.lines)
-    by = fields.required("by", _line, "the name of whoever made the capture")
-    at = fields.required("at", values.timestamp, "the date of the recheck, such as 2026-05-06")
+    by = _required(file, "by", _line, "the name of whoever made the capture")
+    at = _required(file, "at", values.timestamp, "the date of the recheck, such as 2026-05-06")
     return RecheckFile(
         by=by,
         at=at,
         path=path,
-        sequence=fields.optional("sequence", lambda value: values.whole_number(value, 0, _HIGHEST_SEQUENCE), 0),
-        results=tuple(_result(entry, by, at) for entry in fields.entries("results")),
-        notices=tuple(_notice(entry) for entry in fields.entries("notices")),
+        sequence=file.read("sequence", lambda value: values.whole_number(value, 0, _HIGHEST_SEQUENCE), 0),
+        results=_entries(file, "results", lambda entry: _result(entry, by, at)),
+        notices=_entries(file, "notices", _notice),
     )
 
 
-def _result(entry: _Fields, by: str, at: str) -> RecheckResult:
-    if entry.has("excerpt"):
-        quote = fingerprint(entry.optional("excerpt", values.text, ""))
-    else:
-        quote = entry.required("quote", _quote, "the words that were looked for, as the item has them")
+def _required(fields: MarkdownFile, name: str, reader: Callable[[Any], T], meaning: str) -> T:
+    value: T | None = fields.read(name, reader, None)
+    if value is None:
+        raise Unreadable(f"`{name}` is missing.", f"Give {meaning}.", code="invalid-value")
+    return value
+
+
+def _entries(file: MarkdownFile, name: str, reader: Callable[[MarkdownFile], T]) -> tuple[T, ...]:
+    """Each entry is read as the frontmatter is."""
+    entries = []
+    for number, fields in enumerate(file.read(name, values.mappings, []), 1):
+        try:
+            entries.append(reader(MarkdownFile(fields, {}, "", 0)))
+        except Unreadable as error:
+            message = f"`{name}`, entry {number}, {error.message}"
+            raise Unreadable(message, error.remedy, file.line_of(name), "invalid-value") from None
+    return tuple(entries)
+
+
+def _result(entry: MarkdownFile, by: str, at: str) -> RecheckResult:
+    quote = entry.read("excerpt", _quote, "")
+    if not quote:
+        quote = _required(entry, "quote", _quote, "the words that were looked for, as the item has them")
     return RecheckResult(
-        url=entry.required("url", _address, "the item's address"),
+        url=_required(entry, "url", _address, "the item's address"),
         quote=quote,
-        result=entry.required("result", _read_outcome, "found, changed or unreachable"),
+        result=_required(entry, "result", _read_outcome, "found, changed or unreachable"),
         by=by,
-        at=entry.optional("at", values.timestamp, at),
-        id=entry.optional("id", _line, ""),
-        closest=entry.optional("closest", values.text, ""),
-        reason=entry.optional("reason", _line, ""),
+        at=entry.read("at", values.timestamp, at),
+        id=entry.read("id", _line, ""),
+        closest=entry.read("closest", values.text, ""),
+        reason=entry.read("reason", _line, ""),
     )
 
 
-def _notice(entry: _Fields) -> Notice:
-    url = entry.required("url", _address, "the paper's DOI or address")
+def _notice(entry: MarkdownFile) -> Notice:
+    url = _required(entry, "url", _address, "the paper's DOI or address")
     return Notice(
         url=url,
         source=source_key(url),
-        nature=entry.required("nature", _nature, "what the notice is, such as Retraction"),
-        date=entry.optional("date", values.timestamp, "")[:10],
-        notice_doi=entry.optional("notice_doi", _line, ""),
-        reason=entry.optional("reason", _line, ""),
+        nature=_required(entry, "nature", _nature, "what the notice is, such as Retraction"),
+        date=entry.read("date", values.timestamp, "")[:10],
+        notice_doi=entry.read("notice_doi", _line, ""),
+        reason=entry.read("reason", _line, ""),
     )
-
-
-def _mappings(value: Any) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
-        raise ValueError("This is not a list of entries. Begin each with `- ` and give it `key: value` fields.")
-    return value
 
 
 def _line(value: Any) -> str:

@@ -1,0 +1,148 @@
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from dr.api import rechecking
+from dr.base.errors import DrError
+from dr.cli import options, output
+
+T = TypeVar("T")
+
+_file = click.Path(allow_dash=True)
+
+
+@click.command("recheck")
+@click.option("--print-urls", is_flag=True, help="List the public addresses of counting quotes. Writes nothing.")
+@click.option("--record", "captures", type=_file, help="Look for the quotes in this WARC, WACZ or list of pages.")
+@click.option("--retractions", type=_file, help="Look the sources up in this copy of the Retraction Watch CSV.")
+@click.option("--by", metavar="NAME", help="Who made the capture. The report names them.")
+@click.option("--since", metavar="REV", help="Only quotes added or edited since this revision.")
+@click.option(
+    "--older-than", type=click.IntRange(0), metavar="DAYS", help="Only pages last fetched or rechecked that long ago."
+)
+@click.option("--no-write", "write", flag_value=False, default=True, help="Print the result; store nothing.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "markdown"]),
+    default="json",
+    show_default=True,
+    help="markdown fits a pull request comment.",
+)
+@options.all_studies
+@options.plan
+@options.commit
+def command(
+    print_urls: bool,
+    captures: str | None,
+    retractions: str | None,
+    by: str | None,
+    since: str | None,
+    older_than: int | None,
+    write: bool,
+    form: str,
+    all_studies: bool,
+    study: str | None,
+    commit: bool,
+) -> None:
+    """Test quotes against a second capture, and find retractions.
+
+    \b
+    dr opens no connection. Someone other than the author fetches the pages:
+      dr recheck --print-urls | wget -i - --warc-file=/tmp/fresh -O /dev/null
+      dr recheck --record /tmp/fresh.warc.gz --by "Your name"
+
+    A list of pages gives each `url` with `source_file`, `source_text` or `error`; - is standard input. Exits 1 if a
+    quote is no longer on its page, or for a new retraction.
+    """
+    from dr.review import recheck_comment
+
+    if [print_urls, captures is not None, retractions is not None].count(True) != 1:
+        raise click.UsageError("Give one of --print-urls, --record FILE and --retractions FILE.")
+    if retractions is not None and (since is not None or older_than is not None):
+        raise click.UsageError("--since and --older-than do not go with --retractions, which takes every source.")
+    studies = _Studies(study, all_studies, form)
+    if captures is not None:
+        folder = "." if captures == "-" else None
+        with _as_file(captures) as path:
+            rechecked = studies.run(
+                lambda plan: rechecking.recheck(
+                    plan, path, by=by, since=since, older_than=older_than, folder=folder, write=write, commit=commit
+                )
+            )
+        studies.show(rechecked, recheck_comment.quotes_as_markdown)
+        studies.exit(any(result.changed for result in rechecked))
+    elif retractions is not None:
+        with _as_file(retractions) as path:
+            screened = studies.run(
+                lambda plan: rechecking.recheck_retractions(plan, path, by=by, write=write, commit=commit)
+            )
+        studies.show(screened, recheck_comment.notices_as_markdown)
+        studies.exit(any(result.retracted for result in screened))
+    else:
+        listed = studies.run(lambda plan: rechecking.recheck_urls(plan, since=since, older_than=older_than))
+        if urls := dict.fromkeys(url for result in listed for url in result.urls):
+            # They hold nothing that a terminal or a runner obeys, and must reach the fetcher unaltered.
+            output.write("".join(f"{url}\n" for url in urls).encode())
+        output.warn(warning for result in listed for warning in result.warnings)
+        studies.exit(False)
+
+
+class _Studies:
+    """With --all, a study that cannot be read does not keep the others from their recheck."""
+
+    def __init__(self, study: str | None, take_all: bool, form: str) -> None:
+        self._plans = options.studies(study, take_all)
+        self._take_all = take_all
+        self._form = form
+        self._has_failed = False
+
+    def run(self, action: Callable[[str | None], T]) -> list[T]:
+        results = []
+        for plan in self._plans:
+            try:
+                results.append(action(plan))
+            except DrError as error:
+                if not self._take_all:
+                    raise
+                output.say(f"Error: {plan}: {error}")
+                self._has_failed = True
+        return results
+
+    def show(self, results: list[Any], as_markdown: Callable[[list[Any]], str]) -> None:
+        if self._form == "json":
+            output.show_json({"studies": results} if self._take_all else results[0])
+        elif self._has_failed:
+            output.show("**Not every study could be rechecked.** The log says why.\n")
+            if results:
+                output.show("\n" + as_markdown(results))
+        else:
+            output.show(as_markdown(results))
+        for result in results:
+            output.warn(result.warnings)
+            if result.commit_error:
+                output.say(result.commit_error)
+
+    def exit(self, has_news: bool) -> None:
+        if self._has_failed:
+            sys.exit(DrError.exit_code)
+        sys.exit(1 if has_news else 0)
+
+
+@contextmanager
+def _as_file(name: str) -> Iterator[str]:
+    """Standard input goes to disk, as it may be large and is read more than once."""
+    if name != "-":
+        yield name
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "standard input")
+        with path.open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        yield str(path)

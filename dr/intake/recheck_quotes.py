@@ -1,0 +1,124 @@
+"""Look for each quote in the second capture of its page."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dr.analysis.facts import SavedSource
+from dr.base.errors import InputError, MissingExtra
+from dr.base.text import count, shorten, some
+from dr.documents.document import Document
+from dr.intake.recheck_pages import ListedPages, Page, Pages
+from dr.intake.recheck_routes import Routes
+from dr.model.evidence import Evidence
+from dr.model.rechecks import RecheckOutcome
+from dr.model.states import Doubt, QuoteStatus
+from dr.syntax.saved_text import SavedText
+
+_LONGEST_PASSAGE = 1500
+# Such a text is part of the page: a quote that is in it was found, and one that is not may be in the rest.
+_PARTS = (Doubt.PAYWALL, Doubt.TRUNCATED)
+_DOUBTS = {
+    Doubt.BOT_CHECK: "the site answered with a check for robots",
+    Doubt.CONSENT_WALL: "the site answered with a request for consent",
+    Doubt.PAYWALL: "the page stops at a paywall or a sign-in",
+    Doubt.ERROR_PAGE: "the site answered with an error page",
+    Doubt.SCRIPT_SHELL: "the page is empty until its scripts run",
+    Doubt.TRUNCATED: "the capture was cut short",
+    Doubt.SUMMARY: "the text is a model's answer about the page",
+}
+_PAPER_KEYS = ("doi:", "arxiv:", "pmid:", "pmc:")
+
+
+class Look(NamedTuple):
+    """What a capture showed of one quote."""
+
+    item: Evidence
+    outcome: RecheckOutcome
+    date: str = ""
+    closest: str = ""
+    reason: str = ""
+    # Kept only for a found quote that has no saved source yet.
+    document: Document | None = None
+
+
+class Search(NamedTuple):
+    looks: list[Look]
+    not_captured: list[Evidence]
+    warnings: list[str]
+
+
+def look_for(quotes: list[Evidence], pages: Pages) -> Search:
+    """The pages are read twice, first for their redirects, so that only one is in memory at a time."""
+    routes = Routes(pages)
+    looks: list[Look] = []
+    not_captured: list[Evidence] = []
+    waiting: dict[int, list[Evidence]] = {}
+    for item in quotes:
+        stop = routes.destination(item.url)
+        if stop is None and pages.is_damaged:
+            looks.append(_unreachable(item, "", "it is not in the part of the damaged capture that can be read"))
+        elif stop is None:
+            not_captured.append(item)
+        elif stop.error:
+            looks.append(_unreachable(item, stop.date, stop.error))
+        else:
+            waiting.setdefault(stop.position, []).append(item)
+    if waiting:
+        for position, page in enumerate(pages):
+            if position in waiting:
+                looks.extend(_in_page(waiting[position], page))
+    order = {item.id: position for position, item in enumerate(quotes)}
+    looks.sort(key=lambda look: order[look.item.id])
+    return Search(looks, not_captured, _warnings(pages, routes, not_captured))
+
+
+def _warnings(pages: Pages, routes: Routes, not_captured: list[Evidence]) -> list[str]:
+    warnings = list(pages.warnings)
+    if pages.is_damaged:
+        warnings.append("The capture is damaged. What could be read was used, and the other quotes are unreachable.")
+    if not_captured:
+        ids = some([item.id for item in not_captured], 3)
+        warnings.append(f"There is no capture for {count(len(not_captured), 'quote')}, so nothing is known of: {ids}.")
+    # An archive also holds pictures and scripts, but each entry of a list was meant for a quote.
+    if isinstance(pages, ListedPages) and routes.unused:
+        warnings.append(
+            f"No quote to recheck comes from {some(routes.unused, 3)}. "
+            "Give addresses as `dr recheck --print-urls` prints them."
+        )
+    return warnings
+
+
+def _in_page(quotes: list[Evidence], page: Page) -> Iterator[Look]:
+    try:
+        document = page.read()
+    except MissingExtra:
+        raise
+    except InputError as error:
+        yield from (_unreachable(item, page.date, str(error)) for item in quotes)
+        return
+    if document.doubt in _DOUBTS and document.doubt not in _PARTS:
+        yield from (_unreachable(item, page.date, _DOUBTS[document.doubt]) for item in quotes)
+        return
+    saved = SavedText(document.text)
+    source = SavedSource(saved)
+    for item in quotes:
+        checked = source.checked(item)
+        if checked.quote is QuoteStatus.VERIFIED:
+            yield Look(item, RecheckOutcome.FOUND, page.date, document=None if item.snapshot else document)
+        elif document.doubt in _PARTS:
+            yield _unreachable(item, page.date, _DOUBTS[document.doubt])
+        elif _is_landing_page(item, saved):
+            yield _unreachable(item, page.date, "the address leads to a page about the paper, not to its PDF")
+        else:
+            closest = shorten(source.hint(checked).closest, _LONGEST_PASSAGE)
+            yield Look(item, RecheckOutcome.CHANGED, page.date, closest)
+
+
+def _is_landing_page(item: Evidence, capture: SavedText) -> bool:
+    """A paper's identifier leads to its abstract, which cannot be expected to hold a quote from its numbered pages."""
+    end = len(capture.text)
+    return item.source.startswith(_PAPER_KEYS) and bool(item.locator) and not capture.locator(end - 1, end)
+
+
+def _unreachable(item: Evidence, date: str, reason: str) -> Look:
+    return Look(item, RecheckOutcome.UNREACHABLE, date, reason=shorten(reason, 200))

@@ -1,0 +1,84 @@
+"""Keep what a recheck showed."""
+
+from collections.abc import Sequence
+
+from dr.base.errors import InputError
+from dr.base.text import count, one_line
+from dr.intake.recheck_quotes import Look
+from dr.model import paths
+from dr.model.rechecks import Notice, RecheckFile, RecheckResult, fingerprint
+from dr.model.states import SnapshotState
+from dr.store import recheck_file
+from dr.syntax import values
+from dr.workspace.editing import Editor
+
+_LONGEST_NAME = 200
+
+
+def rechecker(by: str | None) -> str:
+    try:
+        name = one_line(values.text(by or "", _LONGEST_NAME))
+    except ValueError as error:
+        raise InputError(f"--by: {error}") from None
+    if not name:
+        raise InputError("A recheck names who made the capture. Give --by NAME, or --no-write to store nothing.")
+    return name
+
+
+def write_file(
+    editor: Editor, by: str, at: str, results: Sequence[RecheckResult] = (), notices: Sequence[Notice] = ()
+) -> str:
+    """Gives the file's path."""
+    sequence = max((file.sequence for file in editor.before.study.rechecks), default=0) + 1
+    file = RecheckFile(by, at, sequence=sequence, results=tuple(results), notices=tuple(notices))
+    path, text = recheck_file.render(file)
+    editor.write(path, text.encode())
+    return path
+
+
+def store(editor: Editor, looks: list[Look], by: str) -> str | None:
+    """Gives the path of the file, or None when there was nothing to add."""
+    now = values.now()
+    rechecks = editor.before.appraisal.rechecks
+    keeps_passages = not editor.before.study.plan.policy.private_sources
+    results = []
+    superseded = 0
+    for look in looks:
+        result = _result(look, by, now, keeps_passages)
+        standing = rechecks.of(look.item)
+        if standing != result:
+            results.append(result)
+        if standing and standing.at > result.at:
+            superseded += 1
+        _attach_first_source(editor, look)
+    if superseded:
+        editor.warnings.append(
+            f"For {count(superseded, 'quote')}, a file under rechecks/ has a later date than this capture, "
+            "and its result still holds. If that date is wrong, correct or delete the file."
+        )
+    return write_file(editor, by, now, results) if results else None
+
+
+def _result(look: Look, by: str, now: str, keeps_passages: bool) -> RecheckResult:
+    return RecheckResult(
+        url=look.item.url,
+        quote=fingerprint(look.item.excerpt),
+        result=look.outcome,
+        by=by,
+        # A capture dated in the future would outrank every later one.
+        at=min(look.date, now) if look.date else now,
+        id=look.item.id,
+        closest=look.closest if keeps_passages else "",
+        reason=look.reason,
+    )
+
+
+def _attach_first_source(editor: Editor, look: Look) -> None:
+    if look.document is None:
+        return
+    name = look.document.name
+    if editor.before.study.snapshots.get(name) is not SnapshotState.INTACT:
+        editor.write(paths.snapshot_path(name), look.document.text.encode())
+    for file in look.item.files:
+        if not file.snapshot:
+            editor.set_fields(file.path, snapshot=name)

@@ -1,5 +1,7 @@
 """What follows from one item and its saved source. It is worked out once per file, and cached with it."""
 
+from functools import cached_property
+
 from msgspec import structs
 
 from dr.analysis import doubts
@@ -11,8 +13,9 @@ from dr.model.states import Doubt, QuoteStatus, SnapshotState
 from dr.prose.signatures import signatures
 from dr.quotes.folding import quote_key
 from dr.quotes.hints import Hint, closest, first_difference
-from dr.quotes.matching import Source
-from dr.quotes.passages import whole_sentences
+from dr.quotes.matching import Source, Verdict
+from dr.quotes.passages import may_be_edited, whole_sentences
+from dr.quotes.reduced import Reduced
 from dr.quotes.remarks import Remark
 from dr.syntax.identity import doi_key, source_key
 from dr.syntax.saved_text import SavedText
@@ -43,7 +46,8 @@ class SavedSource:
 
     def __init__(self, saved: SavedText) -> None:
         self._saved = saved
-        self._source = Source(saved.text)
+        self._shown = Reduced(saved.text, saved.hidden)
+        self._source = Source(self._shown.text)
         self.doubt = Doubt(saved.doubt) if saved.doubt else doubts.of_text(saved.stored)
 
     def checked(self, item: Evidence) -> Evidence:
@@ -54,23 +58,43 @@ class SavedSource:
             item.doubt = Doubt.ONLY_THE_QUOTE
         if not item.excerpt or item.paraphrase:
             return item
-        item.spans, item.quote_remark = self._source.verify(item.excerpt)
+        self._find_in_shown_text(item)
+        if not item.spans and self._saved.hidden:
+            self._find_in_hidden_text(item)
         item.quote = QuoteStatus.VERIFIED if item.spans else QuoteStatus.MISMATCH
-        if not item.spans:
-            return item
-        item.locator = self._saved.locator(item.spans[0][0], item.spans[-1][1])
-        sentences = whole_sentences(self._saved.text, item.spans, item.excerpt)
-        item.whole_sentences = tuple((piece.text, piece.quoted) for piece in sentences)
-        if any(self._saved.is_hidden(start, end) for start, end in item.spans):
-            item.quote_remark = Remark.HIDDEN
+        if item.spans:
+            item.locator = self._saved.locator(item.spans[0][0], item.spans[-1][1])
         return item
 
     def hint(self, item: Evidence) -> Hint:
         """For an item that `checked` found to be a mismatch."""
-        passage = closest(self._source, item.excerpt)
+        passage = closest(self._with_hidden_text, item.excerpt)
         if item.quote_remark != Remark.NOT_FOUND:
             return Hint(passage, "")
         return Hint(passage, first_difference(item.excerpt, passage))
+
+    def _find_in_shown_text(self, item: Evidence) -> None:
+        verdict = self._source.verify(item.excerpt)
+        item.spans, item.quote_remark = verdict.spans, verdict.remark
+        item.whole_sentences = _sentences(self._source, verdict, item.excerpt)
+        if self._saved.hidden:
+            item.spans = tuple(part for span in verdict.spans for part in self._shown.parts(span))
+
+    def _find_in_hidden_text(self, item: Evidence) -> None:
+        verdict = self._with_hidden_text.verify(item.excerpt)
+        if any(self._saved.is_hidden(start, end) for start, end in verdict.spans):
+            item.spans, item.quote_remark = verdict.spans, Remark.HIDDEN
+            item.whole_sentences = _sentences(self._with_hidden_text, verdict, item.excerpt)
+
+    @cached_property
+    def _with_hidden_text(self) -> Source:
+        return Source(self._saved.text) if self._saved.hidden else self._source
+
+
+def _sentences(source: Source, verdict: Verdict, excerpt: str) -> tuple[tuple[str, bool], ...]:
+    if not verdict.spans or (verdict.is_whole and not may_be_edited(excerpt)):
+        return ()
+    return tuple((piece.text, piece.quoted) for piece in whole_sentences(source.text, verdict.spans, excerpt))
 
 
 def unchecked(item: Evidence) -> Evidence:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dr.model.states import State
 from dr.quotes import meaning, vocabulary
 from dr.quotes.folding import Folded
 from dr.quotes.meaning import Passage
 from dr.quotes.remarks import Remark
-from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, QUOTE_MARK, Token, breaks_line, tokenise
+from dr.quotes.spellings import fills_ligatures, whole_words
+from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, LOWERED, QUOTE_MARK, Kind, Token, tokenise
 
 _ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
 _EDITORS_NOTE = r"(?i)\[(?:sic|[\w ]*(?:emphasis|italics|omitted)[\w ]*)\]"
@@ -19,8 +21,9 @@ Ranges = tuple[tuple[int, int], ...]
 
 
 class Quote:
-    def __init__(self, excerpt: str) -> None:
-        self.text = Folded(excerpt).text
+    def __init__(self, folded: Folded) -> None:
+        self.folded = folded
+        self.text = folded.text
         tokens = tokenise(self.text, 0, len(self.text))
         self.opens_cut = self.closes_cut = self.has_full_stop = False
         while tokens and tokens[0].key in (QUOTE_MARK, ELLIPSIS):
@@ -39,6 +42,12 @@ class Quote:
         return self.steps > _MAX_STEPS
 
 
+class _Edit(State):
+    NONE = ""
+    INITIAL = "initial"
+    ENDING = "ending"
+
+
 class _State(NamedTuple):
     at: int
     position: int
@@ -53,7 +62,7 @@ def align(quote: Quote, passage: Passage, first: int, last: int) -> Ranges:
     """The token ranges that the quote covers, between two offsets of the text. Empty when it does not fit."""
     tokens, wanted = passage.tokens, quote.tokens
     initials = (wanted[0].key[0].lower(), LOST_GLYPH)
-    plain_opening = wanted[0].kind != "other"
+    plain_opening = wanted[0].kind is not Kind.OTHER
     seen: set[tuple[int, int, bool]] = set()
     for start, token in enumerate(tokens):
         if token.start < first or (plain_opening and token.key[0].lower() not in initials):
@@ -78,7 +87,7 @@ def _run_ahead(wanted: list[Token], tokens: list[Token], state: _State, quote: Q
     if state.run >= 0:
         while at < len(wanted) - 1 and position < len(tokens):
             token = tokens[position]
-            if token.key != wanted[at].key or token.skip_to or not token.is_wordlike or wanted[at + 1].key in "[-":
+            if token.key != wanted[at].key or token.skips or not token.is_wordlike or wanted[at + 1].key in "[-":
                 break
             at, position = at + 1, position + 1
     quote.steps += 1 + at - state.at
@@ -88,14 +97,14 @@ def _run_ahead(wanted: list[Token], tokens: list[Token], state: _State, quote: Q
 def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
     ranges = (*state.finished, (state.run, state.position)) if state.run >= 0 else state.finished
     matched = (token for start, end in ranges for token in passage.tokens[start:end])
-    if not any(token.is_wordlike or token.kind == "character" for token in matched):
+    if not any(token.is_wordlike or token.kind is Kind.CHARACTER for token in matched):
         return ()
     end = ranges[-1][1]
     if passage.tokens[end - 1].end > last:
         return ()
     bracket_ends = quote.tokens[-1].key == "]" != passage.tokens[end - 1].key
-    if passage.cuts_end(end):
-        quote.fault = Remark.CUT
+    if fault := passage.end_fault(end, quote.closes_cut):
+        quote.fault = fault
     elif (quote.closes_cut or bracket_ends) and passage.drops_negation_after(end, len(passage.tokens)):
         quote.fault = Remark.NEGATION_DROPPED
     elif quote.has_full_stop and passage.precedes_negation(end):
@@ -115,8 +124,12 @@ def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
         for next_at, next_position in _matches(quote, passage, at, position, is_first=state.run < 0):
             if state.run >= 0 or state.finished or _may_open(quote, passage, state):
                 yield state._replace(at=next_at, position=next_position, run=position if state.run < 0 else state.run)
-        if tokens[position].skip_to and state.run >= 0:
-            yield state._replace(position=tokens[position].skip_to)
+        if state.run >= 0:
+            for after in tokens[position].skips:
+                yield state._replace(position=after)
+        if state.run >= 0 and tokens[position].citation_end:
+            for next_at in _same_citation(quote, passage, at, position):
+                yield state._replace(at=next_at, position=tokens[position].citation_end)
     if _is_optional(quote, at) or (token.key in ",;:." and state.run >= 0 and passage.starts_block(position)):
         yield state._replace(at=at + 1)
     if token.key == ELLIPSIS:
@@ -125,14 +138,19 @@ def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
         yield from _insertions(quote, passage, state)
 
 
+def _opening_fault(quote: Quote, passage: Passage, state: _State) -> Remark:
+    if fault := passage.start_fault(state.position, quote.opens_cut):
+        return fault
+    if (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
+        return Remark.NEGATION_DROPPED
+    if state.replaced_opening and not _restates(quote, passage, state):
+        return Remark.BRACKETS_REPLACE
+    return Remark.NONE
+
+
 def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
-    if passage.cuts_start(state.position):
-        fault = Remark.CUT
-    elif (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
-        fault = Remark.NEGATION_DROPPED
-    elif state.replaced_opening and not _restates(quote, passage, state):
-        fault = Remark.BRACKETS_REPLACE
-    else:
+    fault = _opening_fault(quote, passage, state)
+    if not fault:
         return True
     # The fault is worth naming only if the quote would otherwise go on from here.
     following = zip(quote.tokens[state.at + 1 : state.at + 4], passage.tokens[state.position + 1 :], strict=False)
@@ -143,7 +161,7 @@ def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
 
 def _restates(quote: Quote, passage: Passage, state: _State) -> bool:
     """Whether opening brackets hide nothing: `[The scheme] paid`, for “it paid” or “the whole scheme paid”."""
-    inside = {token.key.lower() for token in quote.tokens[: state.at] if token.kind == "word"}
+    inside = {token.key.lower() for token in quote.tokens[: state.at] if token.kind is Kind.WORD}
     before = passage.tokens[max(state.position - 1, 0)].key.lower()
     return passage.has_room_for_brackets(state.position) or before in inside
 
@@ -161,78 +179,77 @@ def _is_optional(quote: Quote, at: int) -> bool:
 def _matches(quote: Quote, passage: Passage, at: int, position: int, is_first: bool) -> Iterator[tuple[int, int]]:
     wanted, found = quote.tokens[at], passage.tokens[position]
     before = passage.tokens[position - 1] if position else None
-    after_number = before is not None and before.kind == "number" and not passage.starts_block(position)
+    after_number = before is not None and before.kind is Kind.NUMBER and not passage.starts_block(position)
     if wanted.key == found.key:
-        if wanted.kind != "mark" or not after_number or _same_unit_mark(quote, at, passage.text[found.start]):
+        if wanted.kind is not Kind.MARK or not after_number or _same_unit_mark(quote, at, passage.text[found.start]):
             yield at + 1, position + 1
     elif (wanted.key, found.key) == (QUOTE_MARK, "`"):
         yield at + 1, position + 1
-    elif "raised" in (wanted.kind, found.kind) and wanted.key.lstrip("^") == found.key.lstrip("^") and not after_number:
+    elif (
+        Kind.RAISED in (wanted.kind, found.kind)
+        and wanted.key.lstrip("^") == found.key.lstrip("^")
+        and not after_number
+    ):
         # m² and m2 are one unit; 10³ and 103 are not one number.
         yield at + 1, position + 1
-    if found.kind != "word":
+    if found.kind is not Kind.WORD:
         return
     # A short word after a number is a unit, and mg is not Mg.
     any_case = is_first and not (after_number and len(found.key) <= 3)
-    for word, next_at, edited in _quoted_words(quote, at):
-        for other, next_position in _whole_words(passage.text, passage.tokens, position):
+    for word, next_at, edit in _quoted_words(quote, at):
+        for other, next_position in whole_words(passage.folded, passage.tokens, position):
             if (next_at, next_position) == (at + 1, position + 1) and word == other:
                 continue
-            if any_case or edited == "initial":
+            if any_case or edit is _Edit.INITIAL:
                 word, other = word[0].lower() + word[1:], other[0].lower() + other[1:]
-            is_inflected = edited == "ending" and other.startswith(word) and other[len(word) :] in _ENDINGS
-            if word == other or is_inflected or (LOST_GLYPH in other and _fills_ligatures(word, other)):
+            is_inflected = edit is _Edit.ENDING and other.startswith(word) and other[len(word) :] in _ENDINGS
+            if word == other or is_inflected or (LOST_GLYPH in other and fills_ligatures(word, other)):
                 yield next_at, next_position
 
 
-def _fills_ligatures(word: str, damaged: str) -> bool:
-    return bool(re.fullmatch("(?:ff[il]?|[Ff][ilt]|t[ti]|[Tt]h)".join(map(re.escape, damaged.split(LOST_GLYPH))), word))
+def _same_citation(quote: Quote, passage: Passage, at: int, position: int) -> Iterator[int]:
+    """Past the quote's own spelling of the source's citation marker: `12-15`, `[12-15]` or `¹²⁻¹⁵`."""
+    marker = passage.text[
+        passage.tokens[position].start : passage.tokens[passage.tokens[position].citation_end - 1].end
+    ]
+    numbers = _numbers(re.sub(r"\]\([^\s)]*\)", "]", marker))
+    first = quote.tokens[at]
+    # After a figure, or with a space before it, a bare number would be read as part of the text.
+    is_attached = at > 0 and quote.tokens[at - 1].end == first.start and quote.tokens[at - 1].kind is not Kind.NUMBER
+    if not numbers or not (is_attached or first.key == "[" or first.kind is Kind.RAISED):
+        return
+    for after, token in enumerate(quote.tokens[at : at + 24], at + 1):
+        if token.kind not in (Kind.NUMBER, Kind.RAISED) and token.key not in "[],-":
+            return
+        if _numbers(quote.text[first.start : token.end]) == numbers:
+            yield after
+
+
+def _numbers(text: str) -> list[str]:
+    return re.findall(r"\d+", text.translate(LOWERED))
 
 
 def _same_unit_mark(quote: Quote, at: int, found: str) -> bool:
     """After a number, ' and " are feet and inches, unless they close a quotation."""
-    closes = any(token.kind == "mark" for token in quote.tokens[:at]) or quote.text.lstrip()[0] in "\"'"
+    closes = any(token.kind is Kind.MARK for token in quote.tokens[:at]) or quote.text.lstrip()[0] in "\"'"
     return closes or quote.text[quote.tokens[at].start] == found
 
 
-def _whole_words(text: str, tokens: list[Token], index: int) -> Iterator[tuple[str, int]]:
-    """The word here, and what it becomes when joined across line-end hyphens or emphasis inside it."""
-    word = tokens[index].key
-    yield word, index + 1
-    for _ in range(4):
-        following = index + 1
-        # Text copied out of a PDF often has a space where the line ended: "recom- mended".
-        spaced = text[tokens[index].end : tokens[index].end + 2] == "- "
-        hyphenated = following < len(tokens) and (spaced or breaks_line(text, tokens[following]))
-        following += hyphenated
-        while following < len(tokens) and tokens[following].is_markup and tokens[following].key in ">*_`":
-            following += 1
-        if following == len(tokens) or tokens[following].kind != "word":
-            return
-        is_emphasis = len(word + tokens[following].key) > 2 and not text[
-            tokens[index].end : tokens[following].start
-        ].strip("*_`")
-        if not hyphenated and not is_emphasis:
-            return
-        word, index = word + tokens[following].key, following
-        yield word, index + 1
-
-
-def _quoted_words(quote: Quote, at: int) -> Iterator[tuple[str, int, str]]:
+def _quoted_words(quote: Quote, at: int) -> Iterator[tuple[str, int, _Edit]]:
     """Readings of the quote's word here, with the kind of edit in it: `[T]he` or `reduce[s]`."""
     tokens = quote.tokens
-    if tokens[at].kind == "word":
-        for word, next_at in _whole_words(quote.text, tokens, at):
-            yield word, next_at, ""
-    if at + 3 < len(tokens) + 1 and "[" in (tokens[at].key, tokens[at + 1].key):
+    if tokens[at].kind is Kind.WORD:
+        for word, next_at in whole_words(quote.folded, tokens, at):
+            yield word, next_at, _Edit.NONE
+    if at + 3 <= len(tokens) and "[" in (tokens[at].key, tokens[at + 1].key):
         group = tokens[at : at + 4]
         written = quote.text[group[0].start : group[-1].end]
         if initial := re.fullmatch(r"\[([^\W\d])\]([^\W\d][\w']*)", written):
-            yield "".join(token.key for token in group[1::2]), at + 4, "initial"
+            yield "".join(token.key for token in group[1::2]), at + 4, _Edit.INITIAL
         elif initial := re.match(r"\[([^\W\d])\](?!\w)", written):
-            yield initial[1], at + 3, "initial"
+            yield initial[1], at + 3, _Edit.INITIAL
         elif (ending := re.fullmatch(r"[^\W\d]{3,}\[(\w+)\]", written)) and ending[1] in _ENDINGS:
-            yield group[0].key, at + 4, "ending"
+            yield group[0].key, at + 4, _Edit.ENDING
 
 
 def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
@@ -247,7 +264,7 @@ def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
         if tokens[resume].start > reach:
             break
         quote.steps += 1
-        if following.kind != "other" and not following.key.lower().startswith(tokens[resume].key.lower()[:2]):
+        if following.kind is not Kind.OTHER and not following.key.lower().startswith(tokens[resume].key.lower()[:2]):
             continue
         quote.steps += resume - position
         if fault := passage.gap_fault(position, resume):

@@ -9,7 +9,7 @@ from dr.syntax import sentences
 
 # Text with no sentence ends is shown for this many characters on each side.
 REACH = 500
-_ROW_OR_HEADING = re.compile(r"^[ \t]*(?:\|.*\||#{1,6} .*?)[ \t]*$", re.MULTILINE)
+_ROW_OR_HEADING = re.compile(r"^[ \t]*(?:\||#{1,6} ).*$", re.MULTILINE)
 _DOUBTFUL_STOP = re.compile(r"(?:\.\s?\.|\b[^\W\d]{1,2}\.[^\W\d]|\b(?P<word>[A-Za-z]{2,5}))\.\Z")
 _NEXT_CHARACTER = re.compile(r"\s*(\S?)")
 
@@ -40,6 +40,16 @@ def whole(text: str, start: int, end: int) -> tuple[Span, bool, bool]:
     if last is None:
         last = word_start(text, end + REACH - 30)
     return (first, last), is_cut_before, is_cut_after
+
+
+def is_whole(text: str, start: int, end: int) -> bool:
+    """A quick test, which holds only where a span is whole sentences with nothing but space around them."""
+    if text[end - 1] not in ".。" or end not in ends(text, end - 1, end):
+        return False
+    if start == 0:
+        return True
+    earlier = ends(text, max(start - 4, 0), start)
+    return bool(earlier) and not text[earlier[-1] : start].strip()
 
 
 def word_start(text: str, offset: int) -> int:

@@ -15,6 +15,11 @@ _FOLDS = {
     **dict.fromkeys("\u2007\u2009\u202f\xa0", THIN_SPACE),
     **dict.fromkeys("\u2028\u2029\x85", "\n"),
     **dict.fromkeys("\\®™\ufe0e\ufe0f", ""),
+    # The vowel points of Arabic and Hebrew, and Arabic's stretching stroke, which writers add or leave out at will.
+    **dict.fromkeys(map(chr, [*range(0x064B, 0x0653), 0x0640, 0x0670]), ""),
+    **dict.fromkeys(map(chr, [*range(0x0591, 0x05BE), 0x05BF, 0x05C1, 0x05C2, 0x05C4, 0x05C5, 0x05C7]), ""),
+    "ѐ": "е",
+    "ѝ": "и",
     **{character: character for character in SUPERSCRIPTS},
     "。": ". ",
     "｡": ". ",
@@ -29,16 +34,19 @@ _FOLDS = {
     "æ": "ae",
     "Æ": "Ae",
 }
-# One character class comes first so that the scan is fast: anything outside ASCII, or the start of an HTML entity,
-# a Sphinx role that is shown as a word, or an escaped underscore.
+_STRESS_MARKS = ("\u0300", "\u0301")
+_CYRILLIC_VOWELS = frozenset("аеёиоуыэюяіїєъ")
+# One character class comes first so that the scan is fast: anything outside ASCII but plain Han and Cyrillic letters,
+# or the start of an HTML entity, a Sphinx role that is shown as a word, or an escaped underscore.
 _SPECIAL = re.compile(
-    r"[^\x00-%'-9;-\[\]-\x7f]"
+    r"[^\x00-%'-9;-\[\]-\x7fа-ик-я\u4e00-\u9fff]"
     r"(?:(?<![&:\\])|(?<=&)(?:#\d{2,6}|#x[0-9a-fA-F]{2,5}|[a-z]{2,6});|(?<=:)(?:pep|rfc):(?=`)|(?<=\\)(?=_))"
 )
 
 
 class Folded:
     def __init__(self, original: str) -> None:
+        self.original = original
         self._folded_marks, self._original_marks = [0], [0]
         self._shift = 0
         is_plain = original.isascii() and not any(sign in original for sign in ("&", ":`", "\\_"))
@@ -51,6 +59,8 @@ class Folded:
             folded = "-"
         elif given == "，" and "０" <= found.string[start - 1 : start] <= "９":
             folded = ","
+        elif given in _STRESS_MARKS and found.string[start - 1 : start].lower() in _CYRILLIC_VOWELS:
+            folded = ""
         else:
             folded = _fold(given)
         if len(folded) != len(given):

@@ -5,14 +5,18 @@ import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
+from dr.quotes import extents
 from dr.quotes.alignment import Quote, align
+from dr.quotes.context import remark_on
 from dr.quotes.folding import THIN_SPACE, Folded
 from dr.quotes.meaning import MAX_GAP_CHARS, Passage
+from dr.quotes.readable import Span
+from dr.quotes.reduced import Reduced, awkward_link_parts
 from dr.quotes.remarks import Remark
-from dr.quotes.tokens import mark_markup, tokenise
 
 NOT_FOUND = Remark.NOT_FOUND
 
@@ -21,6 +25,8 @@ _STEP = 16
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _NOT_LETTERS = (string.punctuation + string.whitespace).encode()
 _MAX_WINDOWS = 400
+_PLAIN_SENTENCES = re.compile(r"[^\W\d_][^\[\]<>*_`|\\\n{}^]{20,}(?:[^\W\d_]|[%)]|\d{3})\.")
+_AFTER_A_SENTENCE = re.compile(r"(?:(?:[^\W\d_]|[%)]|\d{3})\.\s+|[A-Za-z]\n\n+)\Z")
 
 
 class Verdict(NamedTuple):
@@ -28,6 +34,8 @@ class Verdict(NamedTuple):
 
     spans: tuple[tuple[int, int], ...]
     remark: Remark = Remark.NONE
+    # Whether it is known to run from the start of a sentence to the end of one.
+    is_whole: bool = False
 
 
 def _letters(text: str) -> bytes:
@@ -40,32 +48,79 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self._folded = Folded(text)
-        folded = self._folded.text
-        blocks = [_letters(folded[start : start + _BLOCK]) for start in range(0, len(folded), _BLOCK)]
-        self._letters = b"".join(blocks)
-        self._block_ends = list(accumulate(map(len, blocks)))
+        self.letters = _letters(self._folded.text)
 
     def verify(self, excerpt: str) -> Verdict:
-        quote, text = Quote(excerpt), self._folded.text
+        folded = Folded(excerpt)
+        verdict = self._as_it_stands(folded)
+        if verdict is None:
+            verdict = self._aligned(Quote(folded))
+        if verdict.remark is not Remark.NOT_FOUND or self._plainly_linked is None:
+            return verdict
+        reduced, source = self._plainly_linked
+        verdict = source._aligned(Quote(folded))
+        return Verdict(tuple(map(reduced.around, verdict.spans)), verdict.remark)
+
+    def _as_it_stands(self, quote: Folded) -> Verdict | None:
+        """A short cut to what `_aligned` gives for most quotes: plain sentences that are in the source just once."""
+        wanted = quote.text.rstrip(" ")
+        if not _PLAIN_SENTENCES.fullmatch(wanted) or ".." in wanted or ". ." in wanted:
+            return None
+        start = self._unwrapped.find(wanted)
+        end = start + len(wanted)
+        text = self._folded.text
+        if start < 0 or text[end : end + 1].strip() or text[end : end + 2].endswith("."):
+            return None
+        if start > 0 and not _AFTER_A_SENTENCE.search(text, max(start - 8, 0), start):
+            return None
+        letters = _letters(wanted)
+        if self.letters.find(letters, self.letters.find(letters) + 1) >= 0:
+            return None
+        return self._verdict([(start, end - 1)], has_full_stop=True)
+
+    def _aligned(self, quote: Quote) -> Verdict:
         if not quote.tokens:
             return Verdict((), Remark.NO_WORDS)
         # Tokens at the edge of a window may be cut, so a match must keep this far from it.
-        context = 400 if quote.is_edited else 40
+        margin = 400 if quote.is_edited else 40
         for first, last in islice(self._windows(quote), _MAX_WINDOWS):
-            tokens = tokenise(text, max(first - context, 0), last + context)
-            mark_markup(text, tokens)
-            passage = Passage(text, tokens)
+            passage = Passage(self._folded, first - margin, last + margin)
+            tokens = passage.tokens
             quote.steps += len(tokens)
             if ranges := align(quote, passage, first, last):
-                offset = self._folded.original_offset
-                spans = tuple((offset(tokens[start].start), offset(tokens[end - 1].end)) for start, end in ranges)
-                start, end = spans[-1]
-                if self.text[end : end + 1] in (".", "。") and quote.has_full_stop:
-                    spans = (*spans[:-1], (start, end + 1))
-                return Verdict(spans, passage.doubt(ranges))
+                spans = [(tokens[start].start, tokens[end - 1].end) for start, end in ranges]
+                return self._verdict(spans, quote.has_full_stop)
             if quote.is_exhausted:
                 return Verdict((), Remark.TOO_REPETITIVE)
-        return Verdict((), quote.fault or NOT_FOUND)
+        return Verdict((), quote.fault or Remark.NOT_FOUND)
+
+    def _verdict(self, folded_spans: list[Span], has_full_stop: bool) -> Verdict:
+        offset = self._folded.original_offset
+        spans = [(offset(start), offset(end)) for start, end in folded_spans]
+        start, end = spans[-1]
+        if has_full_stop and self.text[end : end + 1] in (".", "。"):
+            spans[-1] = (start, end + 1)
+        if len(spans) == 1 and extents.is_whole(self.text, *spans[0]):
+            return Verdict(tuple(spans), is_whole=True)
+        return Verdict(tuple(spans), remark_on(self._folded, folded_spans))
+
+    @cached_property
+    def _unwrapped(self) -> str:
+        return self._folded.text.replace("\n", " ")
+
+    @cached_property
+    def _block_ends(self) -> list[int]:
+        """How many letters there are up to the end of each block of the folded text."""
+        text = self._folded.text
+        return list(accumulate(len(_letters(text[start : start + _BLOCK])) for start in range(0, len(text), _BLOCK)))
+
+    @cached_property
+    def _plainly_linked(self) -> "tuple[Reduced, Source] | None":
+        omitted = awkward_link_parts(self.text)
+        if not omitted:
+            return None
+        reduced = Reduced(self.text, omitted)
+        return reduced, Source(reduced.text)
 
     def likely_places(self, excerpt: str) -> list[int]:
         """Up to three offsets in the original text near which most of the excerpt's letters are, best first."""
@@ -93,7 +148,7 @@ class Source:
         for length in (24, 8, 3):
             pieces = [part[start:][:length] for part in parts for start in range(0, len(part), length)]
             pieces = [piece for piece in pieces[:: len(pieces) // 24 + 1] if len(piece) >= min(length, len(letters))]
-            counted = sorted((number, piece) for piece in pieces if piece and (number := self._letters.count(piece)))
+            counted = sorted((number, piece) for piece in pieces if piece and (number := self.letters.count(piece)))
             for _, piece in counted[:3]:
                 for found in self._occurrences(piece):
                     middle = self._offset(found)
@@ -106,10 +161,10 @@ class Source:
             yield 0, len(self._folded.text)
 
     def _occurrences(self, piece: bytes) -> Iterator[int]:
-        found = self._letters.find(piece) if piece else -1
+        found = self.letters.find(piece) if piece else -1
         while found >= 0:
             yield found
-            found = self._letters.find(piece, found + 1)
+            found = self.letters.find(piece, found + 1)
 
     def _offset(self, letter: int) -> int:
         """An offset in the folded text a little before this letter."""

@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
-from itertools import pairwise
 
-from dr.quotes import vocabulary
+from dr.quotes import quantities, vocabulary
 from dr.quotes.folding import THIN_SPACE
 from dr.quotes.remarks import Remark
-from dr.quotes.tokens import MINUS, Token, breaks_line
+from dr.quotes.stretch import Stretch, spelled
+from dr.quotes.tokens import MINUS, Kind, Token, breaks_line
 
 MAX_GAP_CHARS = 1000
+# What may stand between a Japanese word and the ending that negates it: particles and auxiliaries, but no new clause.
+_JAPANESE_INFLECTION = (
+    r"(?!.*(?:を|ので|から|けど|ため|ながら))(?:[ぁ-ゖ]{0,7}|と[はも](?:言|限|思|考|認|断定)[ぁ-ゖ]{0,4})"
+)
 
 
-class Passage:
-    """A stretch of a source. Positions are indexes into its tokens; a cut at `i` falls just before token `i`."""
+class Passage(Stretch):
+    """A stretch of a source, and what cutting it would do."""
 
-    def __init__(self, text: str, tokens: list[Token]) -> None:
-        self.text, self.tokens = text, tokens
-
-    def cuts_start(self, cut: int) -> bool:
+    def _cuts_start(self, cut: int) -> bool:
         """Whether a quote that begins here loses part of its first word or number."""
         before, after = self._sides(cut)
         if not before or not after:
@@ -26,56 +27,77 @@ class Passage:
         left, right = before[0], after[0]
         if self._splits(before, after):
             return True
-        if right.kind == "number" or _is_currency(right):
+        if right.kind is Kind.NUMBER or _is_currency(right):
             signed = left.key in (MINUS, "+") and self._touch(left, right)
             return signed or left.key in "<>≤≥≈±~" or (_is_currency(left) and self._touch(left, right))
-        negated = left.kind == "character" and left.key in vocabulary.NEGATING_CHARACTERS
-        return negated and right.kind == "character" and has_negation([*reversed(before), right])
+        return False
 
-    def cuts_end(self, cut: int) -> bool:
+    def _cuts_end(self, cut: int) -> bool:
         """Whether a quote that ends here loses part of its last word or number."""
         before, after = self._sides(cut)
         if not before or not after:
             return False
         left, right = before[0], after[0]
-        if self._splits(before, after) or right.kind == "raised":
+        if self._splits(before, after) or right.kind is Kind.RAISED:
             return True
-        if left.kind == "number":
+        if left.kind is Kind.NUMBER:
             is_fraction = re.match(r"\s+\d/\d(?!\d)", self.text[left.end : left.end + 6])
             return right.key in "%‰°" or right.key.lower() in (*vocabulary.MAGNITUDES, "percent") or bool(is_fraction)
-        if left.kind == "character":
-            following = unicodedata.normalize("NFC", self.text[right.start : right.start + 12])
-            return bool(re.match(rf"[しせ]?(?:[てで]い)?(?:{vocabulary.JAPANESE_NEGATIONS})", following))
-        is_unit = len(before) > 1 and before[1].kind == "number" and right.key == "/"
-        return left.kind == "word" and self._touch(left, right) and (right.key in "+#" or is_unit)
+        is_unit = len(before) > 1 and before[1].kind is Kind.NUMBER and right.key == "/"
+        return left.kind is Kind.WORD and self._touch(left, right) and (right.key in "+#" or is_unit)
 
-    def starts_block(self, cut: int) -> bool:
-        """Whether a new paragraph or list item begins here, which a quoter may mark with punctuation."""
-        if not 0 < cut < len(self.tokens):
-            return False
-        left, right = self.tokens[cut - 1 : cut + 1]
-        is_bullet = right.is_markup and self.text[right.end : right.end + 1] in " .)"
-        return self.text.count("\n", left.end, right.start) > (not is_bullet)
-
-    def doubt(self, ranges: tuple[tuple[int, int], ...]) -> Remark:
-        """What a reviewer should look at, in a quote that matches."""
-        before, _ = self._sides(ranges[0][0])
-        if before and vocabulary.is_negation(before[0].key):
-            return Remark.NEGATION_BEFORE
-        if self.precedes_negation(ranges[-1][1]):
-            return Remark.NEGATION_AFTER
-        for (_, start), (end, _) in pairwise(ranges):
-            turns = [token.key for token in self.tokens[start:end] if token.key in ("but", "whereas", "但", "却")]
-            if turns and self._is_mid_clause(start) and self._is_mid_clause(end):
-                return Remark.ACROSS_CONTRAST
+    def start_fault(self, cut: int, is_elided: bool) -> Remark:
+        """Why a quote may not begin here, or go on here after an ellipsis."""
+        if self._cuts_start(cut):
+            return Remark.CUT
+        if self._splits_unspaced_negation(cut, is_start=True):
+            return Remark.NEGATION_SPLIT
+        if quantities.changes_value(self, cut) or (is_elided and quantities.loses_what_precedes(self, cut)):
+            return Remark.FIGURE_SPLIT
         return Remark.NONE
+
+    def end_fault(self, cut: int, is_elided: bool) -> Remark:
+        """Why a quote may not end here, or break off here for an ellipsis."""
+        if self._cuts_end(cut):
+            return Remark.CUT
+        if self._splits_unspaced_negation(cut, is_start=False) or self._precedes_japanese_negation(cut):
+            return Remark.NEGATION_SPLIT
+        if quantities.changes_value(self, cut) or (is_elided and quantities.loses_what_follows(self, cut)):
+            return Remark.FIGURE_SPLIT
+        return Remark.NONE
+
+    def _splits_unspaced_negation(self, cut: int, is_start: bool) -> bool:
+        """A negation of one character is a prefix of the word after it."""
+        before, after = self.before(cut, 6), self.after(cut, 8)
+        if not before or not after or before[-1].kind is not Kind.CHARACTER or after[0].kind is not Kind.CHARACTER:
+            return False
+        if self.is_apart(before[-1], after[0]):
+            return False
+        opening = spelled(before).rstrip()
+        for found, negates in vocabulary.unspaced_words(opening + spelled(after).lstrip()):
+            if negates and found.start() < len(opening) < found.end():
+                return True
+            is_prefix = len(found[0]) == 1 and found[0] != "ず"
+            if is_start and negates and is_prefix and found.end() == len(opening):
+                return True
+        return False
+
+    def _precedes_japanese_negation(self, cut: int) -> bool:
+        before, after = self.before(cut, 4), self.after(cut, 16)
+        if not before or not after or after[0].kind is not Kind.CHARACTER or self.is_apart(before[-1], after[0]):
+            return False
+        opening = spelled(before).rstrip()
+        text = opening + spelled(after).lstrip()
+        for found, negates in vocabulary.unspaced_words(text):
+            if negates and found.start() >= len(opening) and found[0][0] in "なまず":
+                return bool(re.fullmatch(_JAPANESE_INFLECTION, text[len(opening) : found.start()]))
+        return False
 
     def precedes_negation(self, cut: int) -> bool:
         before, after = self._sides(cut)
-        in_line = before and after and not self.starts_block(cut) and after[0].key.islower()
-        return (
-            bool(in_line) and vocabulary.is_negation(after[0].key) and [token.key for token in after[1:2]] != ["only"]
-        )
+        if not before or not after or self.starts_block(cut) or not after[0].key.islower():
+            return False
+        return vocabulary.is_negation(after[0].key) and [token.key for token in after[1:2]] != ["only"]
 
     def has_room_for_brackets(self, cut: int) -> bool:
         """At the edge of a quote, brackets hide what stood there. They may follow a pronoun, or sit between clauses."""
@@ -89,7 +111,7 @@ class Passage:
         before, after = self.tokens[max(cut - 8, 0) : cut], self.tokens[cut : cut + 8]
         if not any(token.is_markup and token.is_wordlike for token in (*before[-1:], *after[:1])):
             before, after = ([token for token in side if not token.is_markup] for side in (before, after))
-        return before[:-3:-1], after[:3]
+        return list(reversed(before[-2:])), after[:3]
 
     def _touch(self, left: Token, right: Token) -> bool:
         return not self.text[left.end : right.start].strip("*_`")
@@ -97,7 +119,7 @@ class Passage:
     def _splits(self, before: list[Token], after: list[Token]) -> bool:
         left, right = before[0], after[0]
         if left.is_wordlike and right.is_wordlike:
-            thousands = left.kind == right.kind == "number" and self.text[left.end : right.start] == THIN_SPACE
+            thousands = left.kind == right.kind == Kind.NUMBER and self.text[left.end : right.start] == THIN_SPACE
             return self._touch(left, right) or (thousands and len(right.key) == 3)
         if left.key in vocabulary.NUMERALS and right.key in vocabulary.NUMERALS:
             return True
@@ -111,16 +133,18 @@ class Passage:
         if breaks_line(self.text, middle) and (self._touch(left, middle) or right.key.islower()):
             return True
         hyphen = middle.key == "-" and middle.end - middle.start == 1
-        fraction = middle.key in "/×" and left.kind == right.kind == "number"
+        fraction = middle.key in "/×" and left.kind == right.kind == Kind.NUMBER
         return (hyphen or fraction) and self._touch(left, middle) and self._touch(middle, right)
 
     def gap_fault(self, start: int, end: int) -> Remark:
         """Why the tokens from `start` up to `end` may not be left out, if they may not."""
-        if self.cuts_end(start) or self.cuts_start(end):
-            return Remark.CUT
+        if fault := self.end_fault(start, is_elided=start < end):
+            return fault
+        if fault := self.start_fault(end, is_elided=start < end):
+            return fault
         if self.drops_negation_after(start, end) or self.drops_negation_before(end, start):
             return Remark.NEGATION_DROPPED
-        if any(self._ends_sentence(index) for index in range(start, end)):
+        if any(map(self.is_stop, self.tokens[start:end])):
             return Remark.SPLICED if self._is_mid_clause(start) and self._is_mid_clause(end) else Remark.NONE
         # Both sides are read as one sentence, so only an aside between them may take a negation with it.
         segments = self._segments(start, end)
@@ -130,10 +154,10 @@ class Passage:
         return Remark.NEGATION_DROPPED if any(map(has_negation, main)) else Remark.NONE
 
     def drops_negation_after(self, cut: int, limit: int) -> bool:
-        if cut and self._ends_clause(cut - 1):
+        if cut and self.ends_clause(cut - 1):
             return cut < limit and vocabulary.is_negation(self.tokens[cut].key) and self.tokens[cut - 1].key == ","
         end = cut
-        while end < limit and not self._ends_clause(end) and self.tokens[end].key not in ("and", "which"):
+        while end < limit and not self.ends_clause(end) and self.tokens[end].key not in ("and", "which"):
             end += 1
         return has_negation(self.tokens[cut:end])
 
@@ -141,12 +165,12 @@ class Passage:
         start = cut
         if self.tokens[cut].key in vocabulary.CONTRASTS:
             return False
-        while start > limit and not self._ends_clause(start - 1):
+        while start > limit and not self.ends_clause(start - 1):
             start -= 1
         if has_negation(self.tokens[start:cut]):
             return True
         # "did not, in the end, improve": a negation that hangs before an aside belongs to the clause after it.
-        while start > limit + 1 and not self._ends_sentence(start - 1):
+        while start > limit + 1 and not self.is_stop(self.tokens[start - 1]):
             start -= 1
             if self.tokens[start].key in ",(" and has_negation(self.tokens[start - 1 : start]):
                 return True
@@ -156,7 +180,7 @@ class Passage:
         segments: list[list[Token]] = [[]]
         for index in range(start, end):
             token = self.tokens[index]
-            if self._ends_clause(index):
+            if self.ends_clause(index):
                 segments.append([token] if token.key == "(" else [])
             else:
                 segments[-1].append(token)
@@ -167,28 +191,10 @@ class Passage:
         sides = (*before[:1], *after[:1])
         if len(sides) < 2 or any(token.key in vocabulary.CONTRASTS or token.key == "and" for token in sides):
             return False
-        return all(token.is_wordlike or token.kind == "character" for token in sides) and not self._new_block(*sides)
+        return all(token.is_wordlike or token.kind is Kind.CHARACTER for token in sides) and not self._new_block(*sides)
 
     def _new_block(self, left: Token, right: Token) -> bool:
         return self.text.count("\n", left.end, right.start) > 1
-
-    def _ends_clause(self, index: int) -> bool:
-        token = self.tokens[index]
-        if token.is_markup:
-            return False
-        if token.key == "-":
-            return token.end - token.start > 1 or self.text[token.start - 1 : token.end + 1] == " - "
-        return token.key in ",;:()" or token.key in vocabulary.CONTRASTS or self._ends_sentence(index)
-
-    def _ends_sentence(self, index: int) -> bool:
-        token = self.tokens[index]
-        if token.is_markup or token.key not in ".?!":
-            return False
-        word = self.tokens[index - 1] if index else token
-        if word.kind == "word" and (len(word.key) == 1 or word.key.lower() in vocabulary.ABBREVIATIONS):
-            return False
-        following = self.text[token.end : token.end + 4]
-        return not following[:1].isalnum() and not following.lstrip()[:1].islower()
 
 
 def has_negation(tokens: list[Token]) -> bool:
@@ -203,15 +209,15 @@ def has_negation(tokens: list[Token]) -> bool:
 def adds_meaning(text: str, inserted: list[Token]) -> bool:
     """Whether an editor's insertion holds a figure or a negation. Digits in a name, as in COVID-19, are no figure."""
     for token in inserted:
-        if token.kind == "number" and not re.search(r"[A-Z]-?$", text[max(token.start - 2, 0) : token.start]):
+        if token.kind is Kind.NUMBER and not re.search(r"[A-Z]-?$", text[max(token.start - 2, 0) : token.start]):
             return True
         if token.key.lower() in vocabulary.NUMBER_WORDS or token.key in vocabulary.NUMERALS:
             return True
-        if token.kind == "raised" or token.key in "%<>+±" or _is_currency(token):
+        if token.kind is Kind.RAISED or token.key in "%<>+±" or _is_currency(token):
             return True
-    keys = [token.key.lower() for token in inserted]
-    return has_negation(inserted) or keys == ["-"] or not vocabulary.NEGATING_PHRASES.isdisjoint(pairwise(keys))
+    said = vocabulary.phrases("idioms").removed_from(spelled(inserted))
+    return has_negation(inserted) or said == " - " or vocabulary.phrases("weakeners").within(said)
 
 
 def _is_currency(token: Token) -> bool:
-    return token.kind == "other" and unicodedata.category(token.key[0]) == "Sc"
+    return token.kind is Kind.OTHER and unicodedata.category(token.key[0]) == "Sc"

@@ -7,8 +7,9 @@ from dr.quotes.folding import Folded
 from dr.quotes.hints import closest, first_difference
 from dr.quotes.readable import Piece, Span, marked, readable
 
-__all__ = ["Piece", "closest", "first_difference", "readable", "surroundings", "whole_sentences"]
+__all__ = ["Piece", "closest", "first_difference", "may_be_edited", "readable", "surroundings", "whole_sentences"]
 
+_EDIT_SIGN = re.compile(r"[\[［【…⋯]|\.\s?\.")
 _EDIT = re.compile(r"\[[^\[\]]*\]|\.\s?\.\s?\.")
 # What may stand between a sentence's edge and a quote of all of it: citation numbers, a bullet, quotation marks.
 _NO_WORDS = re.compile(
@@ -31,6 +32,10 @@ def whole_sentences(source: str, spans: tuple[Span, ...], excerpt: str) -> list[
 
 def _says_nothing(text: str) -> bool:
     return _NO_WORDS.fullmatch(text) is not None
+
+
+def may_be_edited(excerpt: str) -> bool:
+    return _EDIT_SIGN.search(excerpt) is not None
 
 
 def _is_edited(excerpt: str, sentences: str) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from msgspec import Struct
 
 from dr.base.text import is_unspaced
+from dr.model.states import State
 from dr.quotes.folding import SUPERSCRIPTS
 
 ELLIPSIS = "…"
@@ -14,7 +15,7 @@ MINUS = "−"
 QUOTE_MARK = '"'
 # Stands in text from a PDF for a glyph with no spelling, which is nearly always a ligature.
 LOST_GLYPH = "\ufffd"
-_RAISED = str.maketrans(SUPERSCRIPTS, "0123456789-+")
+LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-+")
 
 # Letters of scripts that put spaces between words, with their combining marks.
 _ANY_LETTER = (
@@ -38,47 +39,44 @@ def _token_pattern(is_ascii: bool) -> re.Pattern[str]:
     )
 
 
-# What a source may hold that its reader does not see, or that a careful quoter leaves out.
-_MARKUP = re.compile(
-    r"""(?=[][(`*_\\:<{|#>+•\d~!-])(?:
-      \[(?:\^[\w-]{1,30}|[1-9]\d{0,2}(?:\s?[,;-]\s?\d{1,3})*|[a-z]|(?:note|nb)\s\d+|[a-z]+\sneeded|edit|\#[\w-]*)\]
-        (?:_|\([^\s)]{1,500}\))?                                                            # citation markers
-    | (?<=[a-z]{4}\.)\d{1,3}(?:[,-]\d{1,3})*(?=\s+[A-Z]|\s*$)                    # the same, flattened by a PDF
-    | (?<=[a-z]{4})\d{1,3}(?:,\d{1,2})+(?!\d)
-    | \](?:\((?:[^\s()]|\([^\s()]*\)){0,2000}(?:\s"[^"\n]*")?\)|\[[\w\s.`-]{0,80}\])            # a link's target
-    | !?\[(?=(?:[^\[\]]|\[[^\[\]]{0,20}\]){1,400}\][(\[])                                     # a link's opening
-    | </?(?!del\b|s\b|sup\b)[a-z][a-z0-9]*(?:\s+[\w-]+=(?:"[^"]{0,2000}"|'[^']{0,2000}'))*\s*/?>  # HTML tags
-    | <[^\s<>]{1,2000}>(?=`) | (?::[\w-]{1,20}){1,3}:(?=`) | \{[\w:-]{1,20}\}(?=`) | (?<=`)[~!]   # Sphinx roles
-    | `+ | \\(?=[^\w\s]|_) | \|
-    | (?<![\d*])\*{1,3}(?=[^\s*]) | (?<=[^\s*])\*{1,3}(?![\d*]) | (?<!\w)_{1,3} | _{1,3}(?!\w)    # emphasis
-    )""",
-    re.VERBOSE,
-)
-_LINE_OPENING = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:(?:[-*+•]|#{1,6}|\d{1,2}[.)])(?=\s)|[=~^-]{3,}$)?", re.MULTILINE)
+class Kind(State):
+    WORD = "word"
+    NUMBER = "number"
+    # Of a script that puts no spaces between words.
+    CHARACTER = "character"
+    ELLIPSIS = "ellipsis"
+    RAISED = "raised"
+    DASH = "dash"
+    MARK = "mark"
+    OTHER = "other"
+
+
+_KINDS = {kind.value: kind for kind in Kind}
 
 
 class Token(Struct, gc=False):
-    # "word", "number", "character" (of an unspaced script), "ellipsis", "raised", "dash", "mark" or "other"
-    kind: str
+    kind: Kind
     key: str
     start: int
     end: int
-    # When this token opens a stretch that may be passed over: the index of the token after it.
-    skip_to: int = 0
+    # For each stretch that opens here and may be passed over, the index of the token after it.
+    skips: tuple[int, ...] = ()
+    # The same, for one that is a citation marker.
+    citation_end: int = 0
     is_markup: bool = False
 
     @property
     def is_wordlike(self) -> bool:
-        return self.kind == "word" or self.kind == "number"
+        return self.kind is Kind.WORD or self.kind is Kind.NUMBER
 
 
 def tokenise(text: str, start: int, end: int) -> list[Token]:
     tokens = []
     for found in _token_pattern(text[start:end].isascii()).finditer(text, start, end):
-        kind = found.lastgroup or "other"
-        key, after = found[kind], found.end()
+        group = found.lastgroup or "other"
+        kind, key, after = _KINDS[group], found[group], found.end()
         first = after - len(key)
-        if kind != "word":
+        if kind is not Kind.WORD:
             kind, key = _classify(kind, key, text, first)
         elif not key.isascii():
             key = unicodedata.normalize("NFC", key)
@@ -86,63 +84,19 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
     return tokens
 
 
-def _classify(kind: str, key: str, text: str, start: int) -> tuple[str, str]:
-    if kind == "number":
+def _classify(kind: Kind, key: str, text: str, start: int) -> tuple[Kind, str]:
+    if kind is Kind.NUMBER:
         return kind, key
-    if kind == "dash":
+    if kind is Kind.DASH:
         before = text[start - 1 : start] or " "
         opens = before.isspace() or before in "([{=<>,;:~≈\"'*`_/" or is_unspaced(before)
         is_sign = key == "-" and opens and re.match(r"[$€£¥]?\.?\d", text[start + 1 : start + 4])
         return kind, MINUS if is_sign else "-"
-    if kind == "raised":
-        return kind, "^" + key.lstrip("^").translate(_RAISED)
-    if kind == "other":
-        return ("character" if is_unspaced(key[0]) else kind), ("`" if key[0] == "`" else key)
-    return kind, ELLIPSIS if kind == "ellipsis" else QUOTE_MARK
-
-
-def mark_markup(text: str, tokens: list[Token]) -> None:
-    """Mark the tokens of a source that a quote may leave out."""
-    if not tokens:
-        return
-    start, end = tokens[0].start, tokens[-1].end
-    spans = [found.span() for found in _MARKUP.finditer(text, start, end)]
-    if text.find("\n", start, end) >= 0:
-        spans += [found.span() for found in _LINE_OPENING.finditer(text, start, end) if _is_layout(text, found)]
-    index = 0
-    for first, last in sorted(spans):
-        while index < len(tokens) and tokens[index].start < first:
-            index += 1
-        after = index
-        while after < len(tokens) and tokens[after].end <= last:
-            tokens[after].is_markup = True
-            after += 1
-        if after > index:
-            tokens[index].skip_to = after
-    for index, token in enumerate(tokens):
-        if token.kind == "raised" and index and _is_footnote_mark(tokens[index - 1], token):
-            token.skip_to, token.is_markup = index + 1, True
-            if [later.kind for later in tokens[index + 2 : index + 3]] == ["raised"] and tokens[index + 1].key in ",-":
-                tokens[index + 1].skip_to = index + 2
-
-
-def _is_layout(text: str, opening: re.Match[str]) -> bool:
-    """A wrapped line may begin with `> 0.05` or `14.` by chance, and those are content."""
-    if not opening[0].strip():
-        return False
-    if not re.search(r"\d", text[opening.start() : opening.end() + 2]):
-        return True
-    previous = text[text.rfind("\n", 0, max(opening.start() - 1, 0)) + 1 : opening.start()].strip()
-    return not previous or previous[-1] in ".:;" or bool(re.match(r"[>*+•-]|\d{1,2}[.)]\s", previous))
-
-
-def _is_footnote_mark(before: Token, raised: Token) -> bool:
-    """After a number or a short unit, raised digits are a power."""
-    if not raised.key[1:].isdigit():
-        return False
-    if before.kind == "word":
-        return len(before.key) > 2 or raised.key not in ("^2", "^3")
-    return before.kind != "number"
+    if kind is Kind.RAISED:
+        return kind, "^" + key.lstrip("^").translate(LOWERED)
+    if kind is Kind.OTHER:
+        return (Kind.CHARACTER if is_unspaced(key[0]) else kind), ("`" if key[0] == "`" else key)
+    return kind, ELLIPSIS if kind is Kind.ELLIPSIS else QUOTE_MARK
 
 
 def breaks_line(text: str, dash: Token) -> bool:

@@ -1,23 +1,54 @@
 """Words that carry a negation, a quantity or the edge of a clause."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
-_NEGATIONS = frozenset(
-    "no not never none neither nor nobody nothing nowhere without cannot hardly scarcely barely rarely seldom unable "
-    "unlikely fail fails failed failing lack lacks lacked lacking deny denies denied "
-    "nicht nichts kein keine keinen keiner keinem keines keinerlei keineswegs weder nie niemals ohne "
-    "ne pas rien jamais aucun aucune sans non nunca sin ningún "
-    "ninguna não sem не нет ни без".split()
-)
-NEGATING_PHRASES = {("far", "from"), ("anything", "but"), ("instead", "of"), ("rather", "than")}
-NEGATING_CHARACTERS = "不没沒未无無非否勿别"
-# Words in which those characters do not negate the clause.
-_NOT_NEGATING = (
-    "非常|不仅|不僅|不但|不断|不斷|不过|不同|未来|未來|无论|無論|"
-    + "无线|是否|非洲|南非|[特分区级类性差个识告]别|别人|少ない"
-)
-JAPANESE_NEGATIONS = "ない|なかっ|なく|ません|ず(?![かっつ])"
-_UNSPACED_NEGATION = f"{_NOT_NEGATING}|([{NEGATING_CHARACTERS}]|{JAPANESE_NEGATIONS})"
+from dr.base.resources import template
+from dr.base.text import is_unspaced
+
+
+@cache
+def _lists() -> dict[str, str]:
+    _, *parts = re.split(r"(?m)^\[([a-z-]+)\]$", template("quotes/words.txt"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    """One of the lists in templates/quotes/words.txt."""
+    lines = (line for line in _lists()[name].splitlines() if line and not line.startswith("#"))
+    return frozenset(entry for line in lines for entry in line.split(", "))
+
+
+class Phrases:
+    """A list to look for in lower-case text that has a space at each end and around each word."""
+
+    def __init__(self, entries: frozenset[str]) -> None:
+        ordered = sorted(entries, key=lambda entry: (-len(entry), entry))
+        self._inside = tuple(entry if is_unspaced(entry[0]) else f" {entry} " for entry in ordered)
+        self._whole = tuple(f" {entry.strip()}" if is_unspaced(entry[0]) else entry for entry in self._inside)
+        self._last = tuple(f"{entry} " if is_unspaced(entry[0]) else entry for entry in self._inside)
+
+    def within(self, text: str) -> bool:
+        return any(entry in text for entry in self._inside)
+
+    def open(self, text: str) -> bool:
+        return text.startswith(self._whole)
+
+    def close(self, text: str) -> bool:
+        return text.endswith(self._last)
+
+    def removed_from(self, text: str) -> str:
+        for entry in self._inside:
+            text = text.replace(entry, " ~ ")
+        return text
+
+
+@cache
+def phrases(name: str) -> Phrases:
+    return Phrases(words(name))
+
 
 NUMERALS = "〇零一二两三四五六七八九十百千万萬亿億兆"
 MAGNITUDES = {
@@ -36,31 +67,55 @@ MAGNITUDES = {
     "亿": 10**8,
     "億": 10**8,
 }
-_UNITS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_BELOW_EIGHTEEN = (
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+)
 SMALL_NUMBERS = {
-    **{word: value for value, word in enumerate([*_UNITS.split(), "eighteen", "nineteen"], 2)},
+    **{word: value for value, word in enumerate([*_BELOW_EIGHTEEN.split(), "eighteen", "nineteen"], 2)},
     **{word: tens * 10 for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)},
 }
 NUMBER_WORDS = frozenset(
     [*MAGNITUDES, *SMALL_NUMBERS, *"zero half twice double percent dozen dozens hundreds thousands millions".split()]
 )
-PRONOUNS = frozenset(
-    "it its he him his she her they them their we us our i me my you your this that these those there "
-    "它 他 她 其 这 该 此".split()
-)
-CONTRASTS = frozenset("but whereas while although though because yet 但 却 而".split())
-ASIDE_OPENERS = CONTRASTS | frozenset("which who whose whom where when if unless with without not despite".split())
-ABBREVIATIONS = frozenset("dr mr mrs ms prof st vs etc al fig no inc ltd co corp bros jr approx cf resp incl".split())
+PRONOUNS = words("pronouns")
+CONTRASTS = words("contrasts")
+ASIDE_OPENERS = CONTRASTS | words("aside-openers")
+ABBREVIATIONS = words("abbreviations")
+_NEGATIONS = words("negations") | words("privatives")
 
 
 def is_negation(word: str) -> bool:
     lowered = word.lower()
-    return lowered in _NEGATIONS or lowered.endswith("n't") or lowered.startswith("n'")
+    if lowered in _NEGATIONS or lowered.endswith("n't") or lowered.startswith("n'"):
+        return True
+    is_korean = "가" <= lowered[:1] <= "힣"
+    return is_korean and any(syllable in lowered for syllable in words("negating-syllables"))
+
+
+@cache
+def _unspaced() -> re.Pattern[str]:
+    """The longest entry wins, so that a look-alike hides the negation in it."""
+    entries = words("unspaced-negations") | words("unspaced-look-alikes") | words("unspaced-exceptions")
+    return re.compile("|".join(sorted(entries, key=lambda entry: (-len(entry), entry))))
+
+
+def unspaced_words(text: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """The Chinese, Japanese and Thai negations and their look-alikes, each with whether it negates."""
+    if not text.isascii():
+        for found in _unspaced().finditer(text):
+            yield found, found[0] not in words("unspaced-look-alikes")
 
 
 def count_unspaced_negations(text: str) -> int:
-    return sum(map(bool, re.findall(_UNSPACED_NEGATION, text)))
+    return sum(negates for _, negates in unspaced_words(text))
 
 
 def without_unspaced_negations(text: str) -> str:
-    return re.sub(_UNSPACED_NEGATION, lambda found: "" if found[1] else found[0], text)
+    return _unspaced().sub(_affirmed, text)
+
+
+def _affirmed(found: re.Match[str]) -> str:
+    """“不会” leaves “会”, so that the clause can be compared with its opposite."""
+    if found[0] in words("unspaced-look-alikes"):
+        return found[0]
+    return found[0][1:] if found[0][0] in "不没沒未" else ""

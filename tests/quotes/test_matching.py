@@ -1,10 +1,12 @@
 import json
 import random
+import textwrap
 from pathlib import Path
 
 import pytest
 
-from dr.quotes.folding import quote_key
+from dr.quotes.alignment import Quote
+from dr.quotes.folding import Folded, quote_key
 from dr.quotes.matching import Source
 from dr.quotes.passages import closest, surroundings
 from tests.quotes import mutations
@@ -54,6 +56,26 @@ def test_labelled_cases_alone_and_inside_a_long_source(case):
         ("Steps:\n\n- open the valve\n- wait an hour", "Steps: open the valve wait an hour"),
         ("It spread in every ward that had it.", "It [COVID-19] spread in every ward"),
         ("这项措施非常明显地改善了空气质量。", "这项措施……改善了空气质量。"),
+        ("Deaths fell¹²⁻¹⁵ and rose later.", "Deaths fell and rose later."),
+        ("Deaths fell¹²⁻¹⁵ and rose later.", "Deaths fell12–15 and rose later."),
+        ("Deaths fell¹,⁵ and rose later.", "Deaths fell [1,5] and rose later."),
+        ("Deaths fell in 2019⁴ and rose later.", "Deaths fell in 2019 and rose later."),
+        ("Deaths fell [1]–[3], [7] and rose later.", "Deaths fell and rose later."),
+        ("Deaths fell[[1]](https://a.org/#n1) and rose later.", "Deaths fell and rose later."),
+        ("Deaths fell[\\[1\\]](https://a.org/#n1) and rose later.", "Deaths fell[1] and rose later."),
+        ("Costs rose sharply,12 and then fell.", "Costs rose sharply, and then fell."),
+        ("الدَّوَاءُ يُعَالِجُ السرطان.", "الدواء يعالج السرطان."),
+        ("הַתְּרוּפָה עוֹזֶרֶת לילדים.", "התרופה עוזרת לילדים."),
+        ("Препара́т помога́ет детям.", "Препарат помогает детям."),
+        ("It identi ﬁed no loss of ef ﬁ ciency at ﬁ rst.", "It identified no loss of efficiency at first."),
+        ("It had a signifi cant e ffect.", "It had a significant effect."),
+        ("There were [12](https://a.org/x) deaths.", "There were 12 deaths."),
+        ("[Bern](https://a.org/Bern_(city) 'A (big) city')'s [dog](/d)s bark.", "Bern's dogs bark."),
+        ("See [the plan](<my files/a b.pdf>) and [this](https://a.org/a b) now.", "See the plan and this now."),
+        (f"See [the plan](https://a.org/?{'x=1&' * 900}) now.", "See the plan now."),
+        ("See [![a picture of the harbour at night](a.png) the plan](/p) now.", "See the plan now."),
+        ("See [the plan] or <https://a.org> now.\n\n[The plan]: /p", "See the plan or https://a.org now."),
+        ("| Plan | Cost |\n|---|---:|\n| Basic | $5 |", "Plan | Cost Basic | $5"),
         ("ｶﾞｽの使用量は減った。", "ガスの使用量は減った"),
         ("Расходы выросли на треть, сообщил банк.", "расходы выросли на треть."),
     ],
@@ -96,6 +118,11 @@ def test_faithful(source, quote):
         ("The plant is safe to run.", "The plant is [un]safe to run."),
         ("Many patients relapsed.", "Many patients [about half] relapsed."),
         ("The mayor praised the budget. A builder admitted taking bribes.", "The mayor … admitted taking bribes."),
+        ("Deaths fell¹² and rose later.", "Deaths fell [13] and rose later."),
+        ("It ends in ﬁnite time.", "It ends infinite time."),
+        ("It was the first time.", "It was thefirst time."),
+        ("Он мой брат.", "Он мои брат."),
+        ("Risk was [low](p < 0.05) in all.", "Risk was low in all."),
         ("该方案不安全。", "安全"),
         ("共有三百五十家企业退出。", "五十家企业退出"),
         ("利用者は増加しなかった。", "利用者は増加し"),
@@ -160,3 +187,22 @@ def test_text_made_to_repeat_itself_is_refused_not_searched_for_ever():
 def test_quote_key_ignores_typography_only():
     assert quote_key("“It didn’t  rise—much.”") == quote_key("it didn't rise -- much")
     assert len({quote_key(f"It moved {figure}") for figure in ("5", "-5", "+5", "0.5", "5%", "5 mW", "5 MW")}) == 7
+
+
+def test_the_short_cut_gives_what_the_alignment_gives():
+    rng = random.Random(2)
+    sentences = [*mutations.sentences(PROSE), *(case["source"] for case in CASES)]
+    joints = [" ", " ", "\n", "\n\n", "", " not ", " No\n\n", " Dr. ", " 5.\n", "-\n", ". ", " minus ", " If so:\n\n"]
+    taken = 0
+    for _ in range(2500):
+        quote = rng.choice(sentences)
+        if rng.random() < 0.5:
+            words = quote.split(" ")
+            words.insert(rng.randrange(len(words)), awkward_text(rng))
+            quote = " ".join(words)
+        wrapped = textwrap.fill(quote, rng.randint(15, 90), break_long_words=False, break_on_hyphens=False)
+        source = Source(rng.choice(joints).join([rng.choice(sentences), wrapped, awkward_text(rng)]))
+        if short := source._as_it_stands(Folded(quote)):
+            taken += 1
+            assert short == source._aligned(Quote(Folded(quote))), (source.text, quote)
+    assert taken > 200

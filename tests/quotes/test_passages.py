@@ -77,6 +77,13 @@ def test_hidden_words_verify_with_a_remark():
     assert not checked(source, "It is on sale. … Ask us.").quote_remark
 
 
+def test_what_the_reader_sees_verifies_without_a_remark():
+    source = f"{HIDDEN}It is safe.{SHOWN} Ask us. It is {HIDDEN}not {SHOWN}safe."
+    item = checked(source, "It is safe.")
+    assert (item.quote_remark, item.whole_sentences) == ("", ())
+    assert [SavedText(source).text[start:end] for start, end in item.spans] == ["It is ", "safe."]
+
+
 def test_a_paraphrase_shares_the_doubt_about_its_source():
     assert checked(doubt_mark("truncated") + PROSE, "Birds came back.", paraphrase=True).doubt == "truncated"
 

@@ -1,5 +1,6 @@
 """Reading the CSV of Zotero, Scopus, Embase and PubMed."""
 
+import html
 import re
 
 from dr.references import names
@@ -41,7 +42,7 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _from_row(row: Row) -> Record:
-    cells = {name.lower(): cell for name, cell in row.cells.items()}
+    cells = {name.lower(): _as_typed(cell) for name, cell in row.cells.items()}
     found = {field: first(cells, *columns) for field, columns in (_COLUMNS | _DETAILS).items()}
     span = page_span(
         first(cells, "page start", "first page", "start page"), first(cells, "page end", "last page", "end page")
@@ -52,8 +53,13 @@ def _from_row(row: Row) -> Record:
         found |= citation.groupdict("")
     if found["abstract"] == "[No abstract available]":
         found["abstract"] = ""
-    authors = _authors(found.pop("authors"), from_zotero="author" in cells)
+    authors = _authors(html.unescape(found.pop("authors")), from_zotero="author" in cells)
     return Record(row.line, authors=authors, **found)
+
+
+def _as_typed(cell: str) -> str:
+    """A table that went through pandas has 2020.0 for a year, and the like for a volume or a PubMed id."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell)
 
 
 def _authors(cell: str, from_zotero: bool) -> list[str]:

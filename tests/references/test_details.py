@@ -101,3 +101,8 @@ def test_dates_keep_only_what_is_certain():
 def test_bibtex_says_who_is_a_person():
     text = "@book{a, title={A}, author={Zuleika Roe}}\n@book{b, title={B}, author={{Zuleika Roe} and others}}"
     assert [lead.authors for lead in imported(text)] == [("Roe, Zuleika",), ("{Zuleika Roe}",)]
+
+
+def test_a_table_that_other_programs_have_rewritten():
+    (lead,) = imported('Title,Authors,Year,Volume\nT,"Doe, J., Roe K.&nbsp;",2020.0,12.0\n')
+    assert (lead.authors, lead.published, lead.volume) == (("Doe, J.", "Roe K."), "2020", "12")

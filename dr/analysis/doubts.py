@@ -19,8 +19,12 @@ _SHORTEST_PROSE = 25
 # A line this long is prose even with no full stop, as in a transcript.
 _LONG_LINE = 160
 _LONGEST_TEASER = 1_500
+_LONGEST_HEADING = 80
+_LONGEST_MENU = 600
 _SPARE_CHARS = 40
-# For each kind of notice, in the order tried: the most that it says to its visitor, and the most other prose.
+_DEMANDS = (Doubt.CONSENT_WALL, Doubt.PAYWALL, Doubt.SCRIPT_SHELL)
+_IN_ORDER = (Doubt.BOT_CHECK, Doubt.ERROR_PAGE, Doubt.SCRIPT_SHELL, Doubt.PAYWALL, Doubt.CONSENT_WALL)
+# For each kind of notice: the most that it says to its visitor, and the most other prose.
 _WALLS = {
     Doubt.BOT_CHECK: (1_500, 250),
     Doubt.ERROR_PAGE: (700, 120),
@@ -30,7 +34,7 @@ _WALLS = {
 _MENTION = re.compile(r'"[^"\n]{1,120}"|“[^”\n]{1,120}”|«[^»\n]{1,120}»|„[^“\n]{1,120}“|「[^」\n]{1,120}」|`[^`\n]+`')
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)|https?://\S+")
 _TOOL_NOTICE = re.compile(
-    r"(?:<error>.*</error>|\[[^\[\]]*\]|<[^<>]*>|^[\W_].*[^\w.])[\s.…*_]*\Z|(?:\.\.\.|…) ?\(.*\)\Z"
+    r"(?:<error>.*</error>|\[[^\[\]]*\]|<[^<>]*>|(?:^[*_]*|\.\.\. ?|… ?)\(.*\)|^(?:\.\.\.|…|---|===).*)[\s.…*_]*\Z"
 )
 _TRUNCATION_LINE = re.compile(r"\W*(?:\w+\W+){0,2}truncated(?:\W*\Z|[.:,]| (?:at|to|after|due|output)\b)")
 _FETCH_AGAIN = "Fetch the source another way, such as from a browser or an archive, and save it with `dr snapshot`."
@@ -77,12 +81,24 @@ def of_text(text: str) -> Doubt:
     if marked := SavedText(text[:_END_CHARS]).doubt:
         return Doubt(marked)
     if len(text) <= _LONGEST_NOTICE:
-        plain = _folded(_LINK_TARGET.sub("]", SavedText(text).text)).strip()
-        if _opens_as_an_answer(plain):
-            return Doubt.SUMMARY
-        if doubt := _as_notice(SavedText(text).text, plain):
-            return doubt
+        return of_whole_text(text)
     return Doubt.TRUNCATED if _has_truncation_notice(text) else Doubt.NONE
+
+
+def of_whole_text(text: str) -> Doubt:
+    """Slower than `of_text`, and finds a notice among a large site's menus too."""
+    shown = _LINK_TARGET.sub("]", shown_text(SavedText(text))).strip()
+    if len(shown) <= _LONGEST_NOTICE and _opens_as_an_answer(shown):
+        return Doubt.SUMMARY
+    if len(shown) <= 2 * _LONGEST_NOTICE and (doubt := _as_notice(shown)):
+        return doubt
+    return Doubt.TRUNCATED if _has_truncation_notice(text) else Doubt.NONE
+
+
+def shown_text(saved: SavedText) -> str:
+    """Pages keep their error messages hidden until they are needed."""
+    edges = [0, *(edge for span in saved.hidden for edge in span), len(saved.text)]
+    return "".join(saved.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 @cache
@@ -93,8 +109,9 @@ def _phrases(name: str) -> tuple[str, ...]:
 
 @cache
 def _words(name: str) -> re.Pattern[str]:
-    patterns = (re.escape(word) if word[0] >= "\u3000" else rf"\b{re.escape(word)}\b" for word in _phrases(name))
-    return re.compile("|".join(patterns))
+    unspaced = "|".join(re.escape(word) for word in _phrases(name) if word[0] >= "\u3000")
+    spaced = "|".join(re.escape(word) for word in _phrases(name) if word[0] < "\u3000")
+    return re.compile(rf"\b(?:{spaced})\b|{unspaced}")
 
 
 def _says(text: str, name: str) -> bool:
@@ -128,30 +145,33 @@ def _has_truncation_notice(text: str) -> bool:
     return False
 
 
-def _opens_as_an_answer(plain: str) -> bool:
+def _opens_as_an_answer(text: str) -> bool:
     """The first paragraph decides, after any heading."""
-    lines = (line for line in plain[:_END_CHARS].splitlines() if line.strip() and not line.startswith("#"))
-    return next(lines, "").lstrip("*_ ").startswith(_phrases(Doubt.SUMMARY))
+    lines = (line for line in text[:_END_CHARS].splitlines() if line.strip() and not line.startswith("#"))
+    opening = _folded(next(lines, "")).lstrip("*_ ")
+    return opening.startswith(_phrases(Doubt.SUMMARY)) and bool(_words(Doubt.SUMMARY).match(opening))
 
 
-def _as_notice(text: str, plain: str) -> Doubt:
-    said = " ".join(_MENTION.sub("", plain).split())
-    suspected = [doubt for doubt in (*_WALLS, Doubt.PAYWALL) if _says(said, doubt)]
-    opening_lines = (line.strip("#*=.!: ") for line in plain[:_END_CHARS].split("\n", 3))
-    is_headed_as_error = any(line in _phrases("error-heading") for line in opening_lines)
-    if not suspected and not is_headed_as_error:
-        return Doubt.NONE
-    parts = _parts(text)
-    for doubt in _WALLS:
-        is_headed = doubt == Doubt.ERROR_PAGE and is_headed_as_error
-        if (doubt in suspected or is_headed) and _is_wall(parts, doubt, is_headed):
+def _as_notice(text: str) -> Doubt:
+    said = " ".join(_MENTION.sub("", _folded(text)).split())
+    suspected = [doubt for doubt in _IN_ORDER if _says(said, doubt)]
+    if any(map(_is_error_heading, _folded(text[:_END_CHARS]).split("\n", 3))):
+        suspected.append(Doubt.ERROR_PAGE)
+    parts = _parts(text) if suspected else []
+    for doubt in suspected:
+        is_notice = _stops_at_paywall(parts) if doubt == Doubt.PAYWALL else _is_wall(parts, doubt)
+        if is_notice:
             return doubt
-    return Doubt.PAYWALL if Doubt.PAYWALL in suspected and _stops_at_paywall(parts) else Doubt.NONE
+    return Doubt.NONE
+
+
+def _is_error_heading(line: str) -> bool:
+    return line.strip("#*=.!: ") in _phrases("error-heading")
 
 
 def _parts(text: str) -> list[str]:
     """Sentences, headings and labels. A line that goes on in lower case was only wrapped."""
-    lines = re.split(r"\n(?![ \t]*[a-z])", _LINK_TARGET.sub("]", text))
+    lines = re.split(r"\n\s*\n|\n(?![ \t]*[a-z])", text)
     return [" ".join(_folded(sentence).split()) for line in lines for sentence in sentences.split(line)]
 
 
@@ -165,34 +185,60 @@ def _is_prose(part: str) -> bool:
 
 def _announces(part: str, doubt: Doubt) -> bool:
     """A notice says its phrase as a heading, at the start of a sentence, or to its visitor."""
+    if doubt == Doubt.ERROR_PAGE and _is_error_heading(part):
+        return True
     said = _MENTION.sub("", part)
     if not _says(said, doubt):
         return False
-    if said.lstrip("#*_ ").startswith(_phrases(doubt)) or _words("voice").search(said):
+    if _words("voice").search(said):
         return True
-    return _weight(said) <= 2 * _SPARE_CHARS and not re.search(r"\d%|\d\.\d", said)
+    if _is_prose(part):
+        return _is_mostly(said, doubt) or (doubt in _DEMANDS and said.startswith(_phrases(doubt)))
+    return _weight(said) <= _LONGEST_HEADING
 
 
-def _is_wall(parts: list[str], doubt: Doubt, is_headed: bool) -> bool:
-    if not is_headed and not any(_announces(part, doubt) for part in parts):
+def _is_mostly(part: str, doubt: Doubt) -> bool:
+    """A phrase in a sentence that speaks to nobody may be its subject: "Too many requests slowed the clinic"."""
+    return 5 * sum(len(phrase) for phrase in _phrases(doubt) if phrase in part) >= 2 * len(part)
+
+
+def _is_own_prose(part: str) -> bool:
+    return _is_prose(part) and not _words("voice").search(part) and not _words("consent-voice").search(part)
+
+
+def _is_wall(parts: list[str], doubt: Doubt) -> bool:
+    if not any(_announces(part, doubt) for part in parts):
         return False
     notice = 0
     prose = 0
     labels = 0
     for part in parts:
-        is_about_consent = doubt == Doubt.CONSENT_WALL and _words("consent-voice").search(part)
-        if _announces(part, doubt) or _words("voice").search(part) or is_about_consent:
+        if _announces(part, doubt):
+            notice += _weight(part)
+        elif _words("consent-voice").search(part):
+            # Any page may carry a banner about cookies.
+            notice += _weight(part) if doubt == Doubt.CONSENT_WALL else 0
+        elif _words("voice").search(part):
             notice += _weight(part)
         elif _is_prose(part):
             prose += _weight(part)
         else:
             labels += _weight(part)
     most_notice, most_prose = _WALLS[doubt]
-    # A banner's page may be a table or a list, and a banner may be longer than a short article.
-    is_banner = doubt in (Doubt.CONSENT_WALL, Doubt.SCRIPT_SHELL)
-    if is_banner and (labels > max(notice, _LONG_LINE) or 8 * prose > notice):
+    if notice > most_notice or prose > most_prose:
         return False
-    return notice <= most_notice and prose <= most_prose and 2 * prose <= notice and labels <= _LONGEST_TEASER
+    # These two stand as banners over real pages, which may be tables, lists or shorter than the banner.
+    if doubt in (Doubt.CONSENT_WALL, Doubt.SCRIPT_SHELL):
+        return labels <= max(notice, _LONG_LINE) and 8 * prose <= notice
+    if labels > _LONGEST_MENU:
+        return _is_titled_so(parts, doubt)
+    return 2 * prose <= notice
+
+
+def _is_titled_so(parts: list[str], doubt: Doubt) -> bool:
+    """Among many labels, only the page's title tells a notice from a list of errors."""
+    pieces = (piece.strip("#*: ") for piece in re.split(r" [|·–—-] ", parts[0]))
+    return any(_is_error_heading(piece) or (piece and _is_mostly(piece, doubt)) for piece in pieces)
 
 
 def _stops_at_paywall(parts: list[str]) -> bool:
@@ -200,7 +246,7 @@ def _stops_at_paywall(parts: list[str]) -> bool:
     last = max(demands, default=None)
     if last is None:
         return False
-    own = [_weight(part) if _is_prose(part) and not _words("voice").search(part) else 0 for part in parts]
+    own = [_weight(part) if _is_own_prose(part) else 0 for part in parts]
     before = sum(own[:last])
     after = sum(own[last + 1 :])
     return before <= _LONGEST_TEASER and after <= 2 * _LONG_LINE and (after <= before or after < _LONG_LINE)

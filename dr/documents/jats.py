@@ -1,6 +1,7 @@
 """A journal article in JATS, the XML of PubMed Central and most publishers."""
 
 import re
+from itertools import pairwise
 
 from dr.base.errors import InputError
 from dr.documents import details, markup, visible_text
@@ -11,7 +12,8 @@ _WRAPPERS = ("pmc-articleset", "oai-pmh", "articles")
 _BLOCKS = (
     "sec title abstract trans-abstract list list-item def-item disp-quote boxed-text fig fig-group table-wrap caption "
     "table-wrap-foot fn ref aff contrib-group kwd-group title-group subtitle trans-title ack app verse-line speech "
-    "attrib statement supplementary-material corresp copyright-statement license award-group funding-statement notes bio"
+    "attrib statement supplementary-material corresp copyright-statement license award-group funding-statement notes "
+    "bio"
 )
 _AS_HTML = dict.fromkeys(_BLOCKS.split(), "div") | {"break": "br", "preformat": "pre"}
 # What a publisher's page does not show.
@@ -21,7 +23,7 @@ _UNSEEN = (
 ).split()
 _NUMBERING = ("volume", "issue", "issue-id", "volume-id", "fpage", "lpage", "elocation-id")
 # Their parts are given with no space between them.
-_LISTS_OF_FIELDS = ("element-citation", "nlm-citation", "name", "contrib", "aff", "institution-wrap", "def-item")
+_LISTS_OF_FIELDS = "element-citation nlm-citation name contrib aff institution-wrap def-item award-group".split()
 _LISTS = ("person-group", "kwd-group", "contrib-group")
 _FLOATS = ("fig", "fig-group", "table-wrap", "boxed-text", "fn", "supplementary-material")
 _PUBLISHED = ("epub", "pub", "publication", "epub-ppub", "ppub", "", "collection")
@@ -122,32 +124,48 @@ def _to_html(article: Element) -> None:
 
 
 def _separate_fields(article: Element) -> None:
+    for name in article.xpath(".//contrib/name[not(@name-style='eastern')]"):
+        name.extend(name.findall("surname") + name.findall("suffix"))
     for holder in article.iter(*_LISTS_OF_FIELDS, *_LISTS):
-        for part in holder:
-            if part.getnext() is not None and not (part.tail or "").strip():
-                part.tail = ", " if holder.tag in _LISTS and part.tag != "title" else " "
-    for spaced in article.iter("label", "disp-formula"):
-        spaced.text = " " + (spaced.text or "")
-        spaced.tail = " " + (spaced.tail or "")
+        for part, following in pairwise(holder):
+            if following.tag != "xref" and not (part.tail or "").strip():
+                is_listed = holder.tag in _LISTS and part.tag == following.tag != "aff"
+                part.tail = ", " if is_listed else " "
+    for others in article.iter("etal"):
+        others.text = others.text or "et al."
+    for label in article.iter("label"):
+        label.tail = " " + (label.tail or "")
+    for formula in article.iter("disp-formula"):
+        formula.text = " " + (formula.text or "")
+        formula.tail = " " + (formula.tail or "")
+        for label in formula.findall("label"):
+            label.text = " " + (label.text or "")
+            formula.append(label)
 
 
 def _raise_citations(article: Element) -> None:
     """A number that is set straight after a word is a superscript, though the markup may leave that to the style."""
     raised = set()
     for reference in article.iter("xref"):
-        if not re.fullmatch(r"\d[\d,– -]*", text_of(reference)) or reference.getparent().tag == "sup":
+        if not re.fullmatch(r"\d[\d,– -]*", text_of(reference)):
             continue
         previous = reference.getprevious()
         before = (reference.getparent().text if previous is None else previous.tail) or ""
         follows_another = previous is not None and previous.tag == "xref"
         if follows_another and not before:
             previous.tail = ","
-        if reference.get("ref-type") not in ("bibr", "fn", "table-fn", "aff"):
+        if reference.get("ref-type") not in ("bibr", "fn", "table-fn", "aff") or reference.getparent().tag == "sup":
             continue
         if follows_another and re.fullmatch(r"[,–-]? ?", before):
             if previous in raised:
                 raised.add(reference)
-        elif re.search(r"[\w.,;)%]\Z", before):
+        elif reference.get("ref-type") != "bibr" or _follows_word(reference, before):
             raised.add(reference)
     for reference in raised:
         reference.tag = "sup"
+
+
+def _follows_word(reference: Element, before: str) -> bool:
+    previous = reference.getprevious()
+    last = before if before else text_of(previous)
+    return bool(re.search(r"[\w.,;)%]\Z", last[-1:]))

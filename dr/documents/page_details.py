@@ -66,9 +66,9 @@ def read(root: Element) -> Document:
 
 def declared(tags: Tags, linked: Document) -> Document:
     kind = first(*(kind for name, kind in _TYPE_BY_TAG.items() if tags.one(name)), linked.type)
-    social_title = _without_site(tags.one("og:title", "twitter:title"), tags)
+    social_title = without_site(tags.one("og:title", "twitter:title"), tags)
     # Wikipedia's headline is its subject's description.
-    linked_title = "" if "mediawiki" in tags.one("generator").lower() else _without_site(linked.title, tags)
+    linked_title = "" if "mediawiki" in tags.one("generator").lower() else without_site(linked.title, tags)
     first_page = tags.one("citation_firstpage", "prism.startingpage")
     return Document(
         "",
@@ -120,8 +120,8 @@ def _people(bylines: list[str]) -> Iterator[str]:
             yield byline
 
 
-def _without_site(title: str, tags: Tags) -> str:
-    site = tags.one("og:site_name", "application-name")
+def without_site(title: str, tags: Tags) -> str:
+    site = tags.one("og:site_name", "ogsitename", "application-name")
     if not site:
         return title
     name = re.escape(site)
@@ -130,12 +130,15 @@ def _without_site(title: str, tags: Tags) -> str:
 
 def _shown_title(root: Element, tags: Tags) -> str:
     """The heading that the window's title repeats is the title without the site's name."""
-    title = _without_site(markup.text_of(root.find("head/title")), tags)[:1000]
+    title = without_site(markup.text_of(root.find("head/title")), tags)[:1000]
     headings = [markup.text_of(heading).strip("¶#§ ") for heading in root.iter("h1")]
     pieces = re.split(_TITLE_SEPARATOR, title)
-    for heading in sorted(headings, key=len, reverse=True):
+    # A site's own heading comes before the article's.
+    for heading in reversed(headings):
         is_site = len(pieces) > 1 and heading == pieces[-1] and len(heading) < len(pieces[0])
-        if heading and not is_site and comparable(heading) in comparable(title):
+        is_repeated = any(comparable(heading) == comparable(piece) for piece in pieces)
+        is_most = 2 * len(heading) > len(title) and comparable(heading) in comparable(title)
+        if heading and not is_site and (is_repeated or is_most):
             return heading
     if len(headings) == 1 and len(headings[0]) > len(title):
         return headings[0]

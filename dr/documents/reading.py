@@ -61,13 +61,13 @@ def _finished(read: Callable[[], Document]) -> Document:
         raise markup.too_deep() from None
     except Unreadable as error:
         raise InputError(str(error)) from None
-    if not document.doubt and not saved_text.SavedText(text).text.strip():
-        raise InputError("It has no text. Save the source as it was read.")
     # The text's own words say more than a status does: a check for robots is often served as an error.
     if doubt := doubts.of_text(text):
         return Document(text, doubt=doubt)
     if document.doubt:
         return Document(saved_text.doubt_mark(document.doubt) + text, doubt=document.doubt)
+    if not saved_text.SavedText(text).text.strip():
+        raise InputError("It has no text. Save the source as it was read.")
     return details.tidied(document._replace(text=text))
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from dr.analysis import doubts
 from dr.base.errors import InputError
 from dr.documents import choosing, details, page_details, subtitles, web_page
 from dr.documents.document import Document
@@ -14,7 +15,6 @@ Reply = dict[str, Any]
 
 _HTML_KEYS = ("rawHtml", "raw_html", "html", "browserHtml", "cleaned_html")
 _PAGE_KEYS = ("markdown", "raw_markdown", "raw_content", "full_content", *_HTML_KEYS)
-# Other JSON has these too, so they count only beside an address or by themselves.
 _TEXT_KEYS = ("content", "text", "page_content", "result", "data")
 _ENVELOPE_KEYS = ("data", "results", "result", "content", "pages", "documents")
 _ADDRESS_KEYS = ("sourceURL", "url", "source_url")
@@ -22,6 +22,7 @@ _JINA_HEADER = re.compile(
     r"\s*(?:Title:(?P<title>[^\n]*)\n\s*)?URL Source:[^\n]*\n(?P<fields>(?:[^\n]*\n){0,20}?)Markdown Content:[ \t]*\n?"
 )
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_SHORTEST_PAGE = 500
 _LONGEST_RECORDING = 999 * 3600
 
 
@@ -37,7 +38,9 @@ def read_jina(text: str) -> Document:
     # A time in HTTP's form is the server's Last-Modified, which is no date of publication.
     published = re.findall(r"(?m)^Published Time: *(\d{4}.*)", header["fields"])
     body = _titled(title, text[header.end() :].strip("\n"))
-    return Document(body, title, published=details.date(*published), doubt=_warned_of(header["fields"]))
+    warned = _warned_of(header["fields"])
+    doubt = warned if warned else doubts.of_whole_text(body)
+    return Document(body, title, published=details.date(*published), doubt=doubt)
 
 
 def _titled(title: str, body: str) -> str:
@@ -104,10 +107,19 @@ def _pages(value: Any) -> list[Reply]:
         value = value | value["markdown"]
     if _string(value, *_PAGE_KEYS):
         return [value]
-    is_bare = value.keys() <= {*_TEXT_KEYS, "type", "title", "metadata", "success", "status"}
-    if _string(value, *_TEXT_KEYS) and (is_bare or _address(value)):
+    if _is_about_a_page(value):
         return [value]
     return _pages([value[key] for key in _ENVELOPE_KEYS if key in value])
+
+
+def _is_about_a_page(reply: Reply) -> bool:
+    """Other JSON has keys such as "text" too, beside data that someone may want to quote."""
+    text = _string(reply, *_TEXT_KEYS)
+    if not text:
+        return False
+    if reply.keys() <= {*_TEXT_KEYS, *_ADDRESS_KEYS, "type", "title", "metadata", "success", "status"}:
+        return True
+    return bool(_address(reply)) and ("title" in reply or len(text) >= _SHORTEST_PAGE)
 
 
 def _page(page: Reply) -> Document:
@@ -122,7 +134,7 @@ def _page(page: Reply) -> Document:
         document = read_jina(text)
     else:
         inner = read_json(text, "") if text.lstrip().startswith("{") else None
-        document = Document(defused(text)) if inner is None else inner
+        document = Document(defused(text), doubt=doubts.of_whole_text(defused(text))) if inner is None else inner
     statuses = (metadata.get(key) for key in ("statusCode", "status_code", "httpStatus"))
     if any(isinstance(status, int) and status >= 400 for status in statuses):
         document = document._replace(doubt=Doubt.ERROR_PAGE)
@@ -134,9 +146,10 @@ def _page(page: Reply) -> Document:
 def _about(metadata: Reply) -> Document:
     """Firecrawl passes on the page's meta tags by name."""
     listed = {name: value if isinstance(value, list) else [value] for name, value in metadata.items()}
-    tags = page_details.Tags((name, one) for name, all in listed.items() for one in all if isinstance(one, str))
+    tags = page_details.Tags((name, one) for name, given in listed.items() for one in given if isinstance(one, str))
+    title = page_details.without_site(tags.one("ogtitle", "title"), tags)
     dates = tags.all("publishedtime", "publisheddate", "published_date", "publish_date")
-    own = Document("", tags.one("ogtitle", "title"), published=details.date(*(d for d in dates if d[:4].isdigit())))
+    own = Document("", title, published=details.date(*(date for date in dates if date[:4].isdigit())))
     return page_details.declared(tags, own)
 
 

@@ -16,6 +16,7 @@ _UNSEEN = frozenset("script style template noscript svg meta del annotation rt r
 _CELLS = ("td", "th")
 # A cell with more text than this lays out a page, and keeps its paragraphs.
 _LONGEST_DATA_CELL = 400
+_START_OF_MARK = re.compile(r"⟦(?=(?:dr?)?\Z)")
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -42,6 +43,11 @@ def render(root: Element, appearance: Appearance) -> str:
     return renderer.lines.text()
 
 
+def _defused(words: str) -> str:
+    """Also where the next element could complete a mark."""
+    return _START_OF_MARK.sub("⟦ ", saved_text.defused(words)) if "⟦" in words else words
+
+
 class _Lines:
     """Space and marks wait for the next words, so that none is doubled or left at an end."""
 
@@ -51,10 +57,12 @@ class _Lines:
         self._gap = ""
         self._page = ""
         self._is_hidden = False
+        self._is_gap_hidden = False
 
-    def gap(self, gap: str) -> None:
+    def gap(self, gap: str, *, is_hidden: bool = False) -> None:
         if gap == "\n" and "\n" in self._gap:
             gap = "\n\n"
+        self._is_gap_hidden = is_hidden and (self._is_gap_hidden or not self._gap)
         self._gap = max(self._gap, gap, key=("", " ", "\n", "\n\n").index)
         self.last_character = ""
 
@@ -64,22 +72,24 @@ class _Lines:
     def write(self, text: str, is_hidden: bool) -> None:
         spaced = _SPACE.sub(" ", text)
         if spaced.startswith(" "):
-            self.gap(" ")
+            self.gap(" ", is_hidden=is_hidden)
         self.write_exactly(spaced.strip(" "), is_hidden)
         if spaced.endswith(" "):
-            self.gap(" ")
+            self.gap(" ", is_hidden=is_hidden)
 
     def write_exactly(self, words: str, is_hidden: bool) -> None:
         if not words:
             return
-        if self._is_hidden and not is_hidden:
-            self._parts.append(saved_text.SHOWN)
-        if self._parts:
-            self._parts.append(self._gap)
-        if is_hidden and not self._is_hidden:
-            self._parts.append(saved_text.HIDDEN)
-        # The bracket alone is enough to part, since a mark could be spread over several elements.
-        self._parts += [self._page, re.sub("⟦(?=d?r?\\Z)", "⟦ ", saved_text.defused(words)) if "⟦" in words else words]
+        if is_hidden and not self._is_hidden and words.isspace():
+            is_hidden = False
+        gap = self._gap if self._parts else ""
+        if is_hidden == self._is_hidden:
+            self._parts.append(gap)
+        elif is_hidden:
+            self._parts.append(saved_text.HIDDEN + gap if self._is_gap_hidden else gap + saved_text.HIDDEN)
+        else:
+            self._parts.append(gap + saved_text.SHOWN if self._is_gap_hidden else saved_text.SHOWN + gap)
+        self._parts += [self._page, _defused(words)]
         self._gap = ""
         self._page = ""
         self._is_hidden = is_hidden

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from dr.analysis import doubts
 from dr.base.errors import InputError
 from dr.documents import appearance, markup, page_details, visible_text
 from dr.documents.appearance import SheetFinder
@@ -65,7 +66,8 @@ def read(text: str, find_sheet: SheetFinder = lambda address: None) -> Document:
         for fallback in root.iter("noscript"):
             fallback.tag = "div"
         shown = visible_text.render(root, looks)
-    return about._replace(text=shown, doubt=_doubt(text, root, _body_text(shown, root)))
+    doubt = _doubt(text, root, _body_text(shown, root))
+    return about._replace(text=shown, doubt=doubt if doubt else doubts.of_whole_text(shown))
 
 
 def _body_text(shown: str, root: Element) -> str:

@@ -55,16 +55,21 @@ def read(package: Package) -> Document:
         if any(re.search(r"[^\W\d]", text_of(words)) for words in margin.iter("t")):
             converter.convert(margin, page)
     markup.move_out_of_paragraphs(list(page.iter("aside")))
-    properties = part("docProps/core.xml")
-    stated_title = text_of(properties.find("title"))
+    text = visible_text.render(page, converter.appearance)
+    return _about(part("docProps/core.xml"), converter, text)
+
+
+def _about(properties: Element, converter: "_Converter", text: str) -> Document:
+    """The file's dates say when it was typed, not when it was published."""
+    title = text_of(properties.find("title"))
+    creators = text_of(properties.find("creator")).split(";")
+    if not title or details.is_placeholder(title):
+        title = details.first(*converter.styled("title"))
+        # Nobody filled in the properties, so the creator is only whoever was logged in.
+        creators = [creator for creator in creators if creator.strip() in text]
     authors = converter.styled("author")
-    # The dates of the file say when it was typed, not when it was published.
-    return Document(
-        visible_text.render(page, converter.appearance),
-        title=details.first("" if details.is_placeholder(stated_title) else stated_title, *converter.styled("title")),
-        authors=tuple(authors if authors else text_of(properties.find("creator")).split(";")),
-        doi=details.doi(text_of(properties.find("identifier"))),
-    )
+    doi = details.doi(text_of(properties.find("identifier")))
+    return Document(text, title, tuple(authors if authors else creators), doi=doi)
 
 
 class _Converter:

@@ -17,6 +17,7 @@ from dr.quotes.matching import Source, Verdict
 from dr.quotes.passages import may_be_edited, whole_sentences
 from dr.quotes.reduced import Reduced
 from dr.quotes.remarks import Remark
+from dr.quotes.sketches import sketch
 from dr.syntax.identity import doi_key, source_key
 from dr.syntax.saved_text import SavedText
 
@@ -49,6 +50,7 @@ class SavedSource:
         self._shown = Reduced(saved.text, saved.hidden)
         self._source = Source(self._shown.text)
         self.doubt = Doubt(saved.doubt) if saved.doubt else doubts.of_text(saved.stored)
+        self._sketch = b"" if self.doubt else sketch(self._source.letters)
 
     def checked(self, item: Evidence) -> Evidence:
         """The item with all that this source shows about its quote."""
@@ -56,6 +58,8 @@ class SavedSource:
         item.doubt = self.doubt
         if not item.doubt and doubts.is_only_the_quote(self._saved.stored, item.excerpt):
             item.doubt = Doubt.ONLY_THE_QUOTE
+        if not item.doubt:
+            item.sketch = self._sketch
         if not item.excerpt or item.paraphrase:
             return item
         self._find_in_shown_text(item)
@@ -100,7 +104,14 @@ def _sentences(source: Source, verdict: Verdict, excerpt: str) -> tuple[tuple[st
 def unchecked(item: Evidence) -> Evidence:
     """A copy that holds nothing which was learnt from the saved source's text."""
     return structs.replace(
-        item, quote=QuoteStatus.UNCHECKED, spans=(), quote_remark="", locator="", whole_sentences=(), doubt=Doubt.NONE
+        item,
+        quote=QuoteStatus.UNCHECKED,
+        spans=(),
+        quote_remark="",
+        locator="",
+        whole_sentences=(),
+        doubt=Doubt.NONE,
+        sketch=b"",
     )
 
 

@@ -2,25 +2,37 @@
 
 from dr.analysis.coverage import Assessment, Topic
 from dr.model.item import band
+from dr.model.states import Band, Cause, State
 from dr.syntax.publishers import common_publisher
 
 
-def gap_cause(assessment: Assessment, topic: Topic) -> str:
+class Gap(State):
+    ONLY_WEAK = "only-weak"
+    TOO_FEW = "too-few"
+    ONLY_SET_ASIDE = "only-set-aside"
+    ONLY_LEADS = "only-leads"
+    ONLY_REFUSED = "only-refused"
+    FOUND_NOTHING = "found-nothing"
+    NEVER_SEARCHED = "never-searched"
+
+
+def gap_cause(assessment: Assessment, topic: Topic) -> Gap:
     """For a sub-question below its target."""
     if topic.counting:
-        return "only-weak" if rests_on_weak(topic) else "too-few"
+        return Gap.ONLY_WEAK if rests_on_weak(topic) else Gap.TOO_FEW
     if topic.set_aside:
-        return "only-weak" if all(entry.cause == "low-relevance" for entry in topic.set_aside) else "only-set-aside"
+        are_all_weak = all(entry.cause == Cause.LOW_RELEVANCE for entry in topic.set_aside)
+        return Gap.ONLY_WEAK if are_all_weak else Gap.ONLY_SET_ASIDE
     if topic.leads:
-        return "only-leads"
-    refused = (entry.get("subquestion_id") for record in assessment.study.rounds for entry in record.refused)
-    if topic.id in refused:
-        return "only-refused"
-    return "found-nothing" if topic.id in assessment.searches else "never-searched"
+        return Gap.ONLY_LEADS
+    refused = (entry for record in assessment.study.rounds for entry in record.refused)
+    if any(assessment.successor(str(entry.get("subquestion_id"))) == topic.id for entry in refused):
+        return Gap.ONLY_REFUSED
+    return Gap.FOUND_NOTHING if topic.id in assessment.searches else Gap.NEVER_SEARCHED
 
 
 def rests_on_weak(topic: Topic) -> bool:
-    return bool(topic.counting) and all(band(item.rating) == "weak" for item in topic.counting)
+    return bool(topic.counting) and all(band(item.rating) == Band.WEAK for item in topic.counting)
 
 
 def sole_publisher(topic: Topic) -> str:

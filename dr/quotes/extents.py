@@ -44,11 +44,11 @@ def whole(text: str, start: int, end: int) -> tuple[Span, bool, bool]:
 
 def is_whole(text: str, start: int, end: int) -> bool:
     """A quick test, which holds only where a span is whole sentences with nothing but space around them."""
-    if text[end - 1] not in ".。" or end not in ends(text, end - 1, end):
+    if text[end - 1] not in ".。" or not _sure_ends(text, end - 1, end):
         return False
     if start == 0:
         return True
-    earlier = ends(text, max(start - 4, 0), start)
+    earlier = _sure_ends(text, max(start - 4, 0), start)
     return bool(earlier) and not text[earlier[-1] : start].strip()
 
 
@@ -60,9 +60,12 @@ def word_start(text: str, offset: int) -> int:
 
 def ends(text: str, start: int, stop: int) -> list[int]:
     """The sure ends of sentences between two offsets. A table's row and a heading stand by themselves."""
-    found = [end for end in sentences.ends(text, start, stop) if not _is_doubtful(text, end)]
-    found += (edge for edge in _block_edges(text, start, stop) if start <= edge <= stop)
-    return sorted(found)
+    edges = [edge for edge in _block_edges(text, start, stop) if start <= edge <= stop]
+    return sorted(_sure_ends(text, start, stop) + edges)
+
+
+def _sure_ends(text: str, start: int, stop: int) -> list[int]:
+    return [end for end in sentences.ends(text, start, stop) if not _is_doubtful(text, end)]
 
 
 def _block_edges(text: str, start: int, stop: int) -> Iterator[int]:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dr.analysis.coverage import Assessment
 from dr.base.text import sha256
@@ -13,18 +13,56 @@ from dr.model.paths import findings_path
 from dr.model.study import COMPARISON, SECTIONS
 from dr.prose.document import Citation
 from dr.prose.parsing import Prose, parse
-from dr.prose.statements import OpenCell, Scope, Statement, split
+from dr.prose.statements import Form, OpenCell, Scope, Statement, split
 from dr.rules.flags import Flag
+
+if TYPE_CHECKING:
+    from dr.rules.engine import Outcome
+    from dr.rules.paragraphs import ParagraphCheck
 
 _ID_LENGTH = 12
 # Wrapping a line of Chinese can add a space beside a digit or a Latin letter.
-_SPACE_BESIDE_WIDE = re.compile(" (?=[\u2e80-\u9fff])|(?<=[\u2e80-\u9fff]) ")
+_SPACE_BESIDE_WIDE = re.compile(" (?=[\u2e80-\u9fff\uff00-\uffef])|(?<=[\u2e80-\u9fff\uff00-\uffef]) ")
+_WORKINGS_REMEMBERED = 12
+
+
+class _Examiner:
+    """What the statements of one study share."""
+
+    def __init__(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.questions = (assessment.plan.question, *(each.question for each in assessment.plan.subquestions))
+
+    @cached_property
+    def paragraph_check(self) -> "ParagraphCheck":
+        from dr.rules.paragraphs import ParagraphCheck
+
+        return ParagraphCheck(self.assessment.items, self.questions, lambda scope: cited(self.assessment, scope.citations))
+
+    def examine(self, name: str, statements: list[Statement]) -> Iterator["Examined"]:
+        workings: list[str] = []
+        lent: list[Citation] = []
+        borrowed: list[Evidence] = []
+        for statement in statements:
+            if statement.borrowed and statement.borrowed is not lent:
+                lent = statement.borrowed
+                borrowed = cited(self.assessment, lent)
+            evidence = borrowed if statement.borrowed else cited(self.assessment, statement.citations)
+            yield Examined(self, name, statement, evidence, tuple(workings[-_WORKINGS_REMEMBERED:]))
+            workings += (expression for _, expression in statement.workings)
 
 
 class Examined:
-    """A statement with its evidence. The rules run when `flags` or `risk` is first read."""
+    """A statement with its evidence. The rules are loaded and run when `flags` or `risk` is first read."""
 
-    def __init__(self, name: str, statement: Statement, evidence: list[Evidence]) -> None:
+    def __init__(
+        self,
+        examiner: _Examiner,
+        name: str,
+        statement: Statement,
+        evidence: list[Evidence],
+        earlier_workings: tuple[str, ...],
+    ) -> None:
         self.name = name
         self.file = findings_path(name)
         self.line = statement.line
@@ -33,6 +71,8 @@ class Examined:
         self.is_borrowed = bool(statement.borrowed)
         self.evidence = evidence
         self.statement = statement
+        self._examiner = examiner
+        self._earlier_workings = earlier_workings
 
     @cached_property
     def id(self) -> str:
@@ -41,12 +81,23 @@ class Examined:
         return sha256("\n".join([words, "own" if self.is_own else "", *quotes]))[:_ID_LENGTH]
 
     @cached_property
-    def flags(self) -> list[Flag]:
-        return []
+    def _outcome(self) -> "Outcome":
+        from dr.rules.case import Context
+        from dr.rules.engine import apply_rules
+
+        context = Context(self._examiner.questions, self._earlier_workings)
+        return apply_rules(self.statement, self.evidence, context)
 
     @cached_property
+    def flags(self) -> list[Flag]:
+        flags = self._outcome.flags
+        if not flags or self.is_own or self.statement.form == Form.HEADING:
+            return flags
+        return [self._examiner.paragraph_check.second(flag, self.statement.scope) for flag in flags]
+
+    @property
     def risk(self) -> float:
-        return 0.0
+        return self._outcome.risk
 
 
 class Findings(NamedTuple):
@@ -59,6 +110,7 @@ class Findings(NamedTuple):
 
 
 def examine(assessment: Assessment) -> Findings:
+    examiner = _Examiner(assessment)
     findings = Findings({}, {}, {}, [], [])
     sections = [name for name in SECTIONS if name not in assessment.topics]
     for name in (*sections, *assessment.topics):
@@ -66,14 +118,10 @@ def examine(assessment: Assessment) -> Findings:
         if not text.strip():
             continue
         parts = split(parse(text, with_marks=True))
-        examined = [
-            Examined(name, statement, cited(assessment, statement.citations or statement.borrowed))
-            for statement in parts.statements
-        ]
         findings.prose[name] = parts.prose
-        findings.by_name[name] = examined
+        findings.by_name[name] = list(examiner.examine(name, parts.statements))
         findings.scopes[name] = parts.scopes
-        findings.statements.extend(examined)
+        findings.statements.extend(findings.by_name[name])
         if name == COMPARISON and name in sections:
             findings.open_cells.extend(parts.open_cells)
     return findings

@@ -139,7 +139,8 @@ class _Splitter:
             if not running.marks_in(span):
                 if statement.words.endswith(_OPEN_CELL) or not re.search(r"\w", statement.words):
                     continue
-                if is_label and not claims.is_claim(statement.words, leads_in):
+                has_cited_figure = bool(scope.citations and re.search(r"\d", statement.words))
+                if is_label and not has_cited_figure and not claims.is_claim(statement.words, leads_in):
                     continue
                 if leads_in:
                     statement.borrowed = [*scope.citations, *citations_in(following)]

@@ -29,3 +29,5 @@ class Flag(NamedTuple):
     is_note: bool = False
     # The check of whole paragraphs finds it too, so it warns even without `policy.check_statements`.
     is_released: bool = False
+    # The figure or quotation that it is about, as the statement writes it.
+    wording: str = ""

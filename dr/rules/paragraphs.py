@@ -1,40 +1,66 @@
-"""The plainest check: figures and quotations that none of a whole paragraph's evidence has, letter for letter.
+"""The plainest check: a figure or a quotation that none of a whole paragraph's evidence has as it is written.
 
-A statement's flag warns in every study when this check agrees with it, and otherwise only by the study's policy.
+A flag that this check seconds warns in every study. Any other warns only under `policy.check_statements`.
 """
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
+from dr.model.evidence import Evidence
 from dr.prose import figures
-from dr.quotes.matching import Source
+from dr.prose.document import Working, flatten, plain_text
+from dr.prose.statements import Scope
+from dr.rules import quotations
+from dr.rules.flags import Flag, FlagCode
 
-_QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
-
-KnownFigures = frozenset[tuple[str, bool]]
-
-
-@lru_cache(maxsize=4096)
-def figures_in(text: str) -> KnownFigures:
-    return frozenset(figures.supported(text))
+_Value = tuple[str, bool]
 
 
-def missing_figures(text: str, known: Sequence[KnownFigures]) -> list[str]:
-    claimed = figures.claimed(re.sub(r"https?://\S+", " ", text))
-    return [
-        figure.written for figure in claimed if not any((figure.value, figure.is_percent) in some for some in known)
-    ]
+class ParagraphCheck:
+    def __init__(
+        self, items: Sequence[Evidence], questions: Sequence[str], cited: Callable[[Scope], list[Evidence]]
+    ) -> None:
+        self._questions = questions
+        self._cited = cited
+        self._details: dict[str, set[str]] = defaultdict(set)
+        for item in items:
+            self._details[item.source].add(f"{item.title} {item.published}")
+        self._source_figures: dict[str, set[_Value]] = {}
+        self._missing: dict[Scope, set[_Value]] = {}
+
+    def second(self, flag: Flag, scope: Scope) -> Flag:
+        if not flag.wording:
+            return flag
+        if flag.code == FlagCode.QUOTATION_UNSUPPORTED:
+            return flag._replace(is_released=self._lacks_quotation(flag.wording, scope))
+        if scope not in self._missing:
+            self._missing[scope] = self._missing_figures(scope)
+        if self._missing[scope].isdisjoint(_claimed(flag.wording)):
+            return flag
+        return flag._replace(code=FlagCode.FIGURE_UNSUPPORTED, is_note=False, is_released=True)
+
+    def _lacks_quotation(self, quotation: str, scope: Scope) -> bool:
+        items = self._cited(scope)
+        whole = plain_text(scope.content)
+        if not items or quotation not in ([whole.strip()] if scope.is_quotation else quotations.quotations_in(whole)):
+            return False
+        return not quotations.is_quoted(quotation, quotations.quotable(items, self._questions))
+
+    def _missing_figures(self, scope: Scope) -> set[_Value]:
+        items = self._cited(scope)
+        if not items:
+            return set()
+        text = re.sub(r"https?://\S+", " ", plain_text(scope.content, with_code=False))
+        expressions = [inline.expression for inline in flatten(scope.content) if isinstance(inline, Working)]
+        missing = _claimed(" ; ".join([text, *expressions]))
+        missing -= figures.supported(" ; ".join([*self._questions, *(item.excerpt for item in items)]))
+        for source in {item.source for item in items}:
+            if source not in self._source_figures:
+                self._source_figures[source] = figures.supported(" ; ".join(self._details[source]))
+            missing = missing - self._source_figures[source]
+        return missing
 
 
-def quotations_in(text: str) -> list[str]:
-    return [quotation for groups in _QUOTED.findall(text) if is_phrase(quotation := "".join(groups))]
-
-
-def is_phrase(quotation: str) -> bool:
-    """One word in quotation marks is more often a term than a quotation."""
-    return len(quotation.split()) >= 2 or (len(quotation) >= 4 and not quotation.isascii())
-
-
-def is_quoted(quotation: str, texts: Sequence[str]) -> bool:
-    return any(Source(text).verify(quotation).spans for text in texts if text)
+def _claimed(text: str) -> set[_Value]:
+    return {(figure.value, figure.is_percent) for figure in figures.claimed(text)}

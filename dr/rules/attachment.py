@@ -1,0 +1,124 @@
+"""A true figure on the wrong thing: the statement's words around it are those of another figure in the evidence."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dr.rules.case import Case, Passage, contrast
+from dr.rules.flags import Flag, FlagCode
+from dr.rules.lexicon import MORE, Role
+from dr.rules.quantities import Quantity
+from dr.rules.reading import Clause, Reading
+from dr.rules.tokens import lower_at
+from dr.rules.values import Fit, fit, is_same_kind
+
+_STEPS = {"from": "from", "to": "to", "by": "by", "从": "from", "由": "from", "至": "to", "到": "to", "um": "by", "auf": "to"}
+
+
+class Found(NamedTuple):
+    """A figure of the evidence."""
+
+    figure: Quantity
+    reading: Reading
+    passage: Passage
+
+    @property
+    def clause(self) -> Clause:
+        return self.reading.clause_of[self.figure]
+
+
+def rivals(case: Case, figure: Quantity, found: list[Found]) -> list[Found]:
+    """Figures of the same kind with another value, those in the most similar wording first."""
+    claimed = case.claim.clause_of[figure].terms
+    others = [each for each in found if is_same_kind(figure, each.figure) and fit(figure, each.figure) != Fit.SAME]
+    others = [each for each in others if not each.figure.is_faint or each.figure.unit.dimension]
+    return sorted(others, key=lambda each: -len(claimed & each.clause.terms))
+
+
+def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -> Iterator[Flag]:
+    if any(each.passage not in case.comparable or each.reading is each.passage.title for each in same):
+        return
+    if case.claim.having(Role.RESPECTIVELY) or any(each.reading.having(Role.RESPECTIVELY) for each in same):
+        return
+    others = [each for each in rivals(case, figure, found) if each.reading is each.passage.body]
+    if all(_is_misplaced(case, figure, each, others) for each in same):
+        message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
+        yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.")
+
+
+def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found]) -> bool:
+    if _is_other_step(case, figure, own):
+        return True
+    claimed = _subject(case.claim, figure)
+    own_subject = _subject(own.reading, own.figure)
+    for other in others:
+        if other.figure is own.figure.partner:
+            continue
+        other_subject = _subject(other.reading, other.figure)
+        if other.passage is not own.passage:
+            if _prefers(claimed, own_subject | own.passage.title.terms, other_subject | other.passage.title.terms, 0):
+                return True
+        elif _prefers(claimed, own_subject, other_subject, 0.5):
+            return True
+    return _belongs_to_contrast(case, claimed, own, own_subject)
+
+
+def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str], least_share: float) -> bool:
+    """Whether the statement has more of what sets the other figure apart than of what sets its own apart."""
+    own_only, other_only = own - other, other - own
+    if not own_only or not other_only:
+        return False
+    own_share = len(claimed & own_only) / len(own_only)
+    other_share = len(claimed & other_only) / len(other_only)
+    if not own_share:
+        return other_share > least_share / 2
+    return other_share > own_share and other_share >= 0.6
+
+
+def _belongs_to_contrast(case: Case, claimed: frozenset[str], own: Found, own_subject: frozenset[str]) -> bool:
+    """As when "apples fell 23%, while pears held" becomes "pears fell 23%"."""
+    own_first = next((word.term for word in own.clause.words if word.term), "")
+    if not own_first or own_first in case.claim.terms:
+        return False
+    for clause in own.clause.whole_sentence:
+        first = next((word.term for word in clause.words if word.term), "")
+        is_parallel = (clause.follows_contrast or own.clause.follows_contrast) and clause.terms & own.clause.terms
+        if is_parallel and first in claimed and first not in own_subject:
+            return True
+    return False
+
+
+def _is_other_step(case: Case, figure: Quantity, own: Found) -> bool:
+    """Rising by 4%, to 4% and from 4% are three things."""
+    steps = _step(case.claim, figure), _step(own.reading, own.figure)
+    if not all(steps) or steps[0] == steps[1] or figure.is_date:
+        return False
+    clauses = case.claim.clause_of[figure], own.clause
+    has_change = all(any(word.pole and word.pole.axis == MORE.axis for word in clause.words) for clause in clauses)
+    return has_change or all(len(clause.quantities) > 1 for clause in clauses)
+
+
+def _step(reading: Reading, figure: Quantity) -> str:
+    if figure.partner:
+        return ""
+    before = lower_at(reading.tokens, figure.start - 1)
+    if before == "to" and lower_at(reading.tokens, figure.start - 2) in ("compared", "relative", "equal", "amounted"):
+        return ""
+    return _STEPS.get(before, "")
+
+
+def _subject(reading: Reading, figure: Quantity) -> frozenset[str]:
+    """The terms of its clause, and of the clauses without a figure that lead up to it."""
+    clause = reading.clause_of[figure]
+    terms = set(clause.terms)
+    for than in clause.having(Role.THAN):
+        if than.start > figure.start:
+            terms -= {word.term for word in clause.words if word.start > than.start}
+    sentence = clause.whole_sentence
+    position = sentence.index(clause)
+    while position and not sentence[position].follows_contrast:
+        position -= 1
+        if any(is_same_kind(figure, other) and not other.is_faint for other in sentence[position].quantities):
+            break
+        terms |= sentence[position].terms
+    terms.discard(figure.digits)
+    return frozenset(terms)

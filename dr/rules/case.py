@@ -1,0 +1,102 @@
+"""A statement beside its evidence, which is what every rule takes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from dr.base.text import shorten
+from dr.model.evidence import Evidence
+from dr.prose.statements import Form, Statement
+from dr.rules.reading import Clause, Reading, read
+
+# A statement is compared with at most this many of its items, those closest to it.
+_MOST_PASSAGES = 24
+
+
+class Context(NamedTuple):
+    """What a statement may take for granted, besides its evidence."""
+
+    questions: tuple[str, ...] = ()
+    # The expressions of the last few workings before it in its file.
+    earlier_workings: tuple[str, ...] = ()
+
+
+class Passage(NamedTuple):
+    item: Evidence
+    # The quote, within its whole sentences where those are known.
+    body: Reading
+    title: Reading
+
+
+class Counterpart(NamedTuple):
+    """A clause of the evidence that says most nearly what a clause of the statement says."""
+
+    clause: Clause
+    # The share of the statement's clause that is in the counterpart's sentence or title.
+    closeness: float
+
+
+def passage_text(item: Evidence) -> str:
+    return "".join(piece for piece, _ in item.whole_sentences) or item.excerpt
+
+
+class Case:
+    def __init__(self, statement: Statement, evidence: Sequence[Evidence], context: Context) -> None:
+        self.statement = statement
+        self.context = context
+        # A cell is read after its headings, as one clause.
+        headings = "".join(f"{label} | " for label in (statement.row, statement.column) if label)
+        self.words_start = len(headings)
+        self.claim = Reading(headings + statement.words)
+        passages = [Passage(item, read(passage_text(item)), read(item.title)) for item in evidence]
+        if len(passages) > _MOST_PASSAGES:
+            passages.sort(key=self._distance)
+        self.passages = passages[:_MOST_PASSAGES]
+        self.questions = [read(question) for question in context.questions]
+
+    def _distance(self, passage: Passage) -> int:
+        digits = {figure.digits for figure in passage.body.quantities}
+        figures = sum(figure.digits in digits for figure in self.claim.quantities)
+        return -len(self.claim.terms & passage.body.terms) - 3 * figures
+
+    @property
+    def is_cell(self) -> bool:
+        return self.statement.form == Form.CELL
+
+    @cached_property
+    def comparable(self) -> list[Passage]:
+        """The passages in the statement's language. With the others, only figures are compared."""
+        return [each for each in self.passages if each.body.tokens and self.claim.language.may_be(each.body.language)]
+
+    @property
+    def is_all_comparable(self) -> bool:
+        return bool(self.passages) and len(self.comparable) == len(self.passages)
+
+    @cached_property
+    def known_terms(self) -> frozenset[str]:
+        return frozenset().union(*(passage.body.terms | passage.title.terms for passage in self.passages))
+
+    @cached_property
+    def counterparts(self) -> dict[Clause, list[Counterpart]]:
+        """For each clause of the statement, the best clauses of the evidence. There are several when they tie."""
+        return {clause: self._counterparts(clause) for clause in self.claim.clauses}
+
+    def _counterparts(self, claimed: Clause) -> list[Counterpart]:
+        digits = {figure.digits for figure in claimed.quantities if not figure.is_faint and not figure.is_date}
+        scored = []
+        for passage in self.comparable:
+            for sentence in passage.body.sentences.values():
+                around = passage.title.terms.union(*(clause.terms for clause in sentence))
+                nearby = len(claimed.terms & around)
+                for clause in sentence:
+                    figures = len(digits & {figure.digits for figure in clause.quantities})
+                    shared = len(claimed.terms & clause.terms) + figures
+                    if shared:
+                        closeness = (nearby + figures) / (len(claimed.terms) + figures)
+                        scored.append((shared + nearby, Counterpart(clause, closeness)))
+        best = max((score for score, _ in scored), default=0)
+        return [counterpart for score, counterpart in scored if score == best]
+
+
+def contrast(claimed: str, found: str) -> str:
+    return f"This says “{shorten(claimed, 100)}”, but the evidence says “{shorten(found, 140)}”."

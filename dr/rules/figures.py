@@ -1,0 +1,171 @@
+"""Each figure of a statement must be in its evidence: by value, in its unit, for its period and within its bound."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from dr.rules import attachment, workings
+from dr.rules.attachment import Found
+from dr.rules.case import Case, contrast
+from dr.rules.flags import Flag, FlagCode
+from dr.rules.lexicon import Role
+from dr.rules.quantities import Bound, Quantity
+from dr.rules.reading import Reading, read
+from dr.rules.tokens import lower_at
+from dr.rules.units import NO_UNIT, PERCENT, RATIO
+from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
+
+_REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
+_MOST_PAIRED = 12
+
+
+class Checked(NamedTuple):
+    flags: list[Flag]
+    supported: int
+
+
+def check(case: Case) -> Checked:
+    found = [
+        Found(figure, reading, passage)
+        for passage in case.passages
+        for reading in (passage.body, passage.title)
+        for figure in reading.quantities
+    ]
+    explained = workings.explained_figures(case)
+    claimed = [figure for figure in case.claim.quantities if figure not in explained and _is_claimed(case, figure)]
+    flags = [flag for figure in claimed for flag in _check_figure(case, figure, found)]
+    amounts = [figure for figure in claimed if not figure.is_date]
+    supported = sum(any(fit(figure, each.figure) for each in found) for figure in amounts)
+    return Checked(flags, supported + len(explained))
+
+
+def _is_claimed(case: Case, figure: Quantity) -> bool:
+    offset = case.claim.tokens[figure.start].start - case.words_start
+    in_code = any(span.start <= offset < span.end for span in case.statement.code)
+    return not figure.is_faint and not in_code
+
+
+def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[Flag]:
+    written = wording(case.claim, figure)
+    fits: dict[Fit, list[Found]] = {kind: [] for kind in Fit}
+    for each in found:
+        fits[_fit_here(case, figure, each)].append(each)
+    if fits[Fit.SAME]:
+        yield from attachment.check(case, figure, fits[Fit.SAME], found)
+        yield from _dropped_bound(case, figure, fits[Fit.SAME])
+        return
+    if fits[Fit.WITHIN] and not fits[Fit.OTHER_BOUND]:
+        return
+    for kind in (Fit.OTHER_BOUND, Fit.OTHER_PERIOD, Fit.OTHER_UNIT):
+        if fits[kind] and not _is_small_count(figure):
+            other = fits[kind][0]
+            code = FlagCode.BOUND_MISMATCH if kind == Fit.OTHER_BOUND else FlagCode.UNIT_MISMATCH
+            message = contrast(written, wording(other.reading, other.figure))
+            yield Flag(code, message, "Give it as the source does.", wording=written)
+            return
+    rivals = attachment.rivals(case, figure, found)
+    if _is_given(case, figure, has_rival=bool(rivals)) or _is_derived(figure, found):
+        return
+    if _is_small_count(figure):
+        rivals = [rival for rival in rivals if _counted(rival.reading, rival.figure) & _counted(case.claim, figure)]
+        if not rivals:
+            return
+    message = f"None of the evidence cited here has the figure {written}."
+    if rivals:
+        message += f" The nearest is “{wording(rivals[0].reading, rivals[0].figure)}”."
+    # A heading of a table often holds a scenario, such as "10 seats", and words such as "twice" are often no figures.
+    in_heading = case.claim.tokens[figure.start].start < case.words_start
+    is_note = not rivals and (in_heading or (figure.is_spelt and figure.unit == RATIO))
+    yield Flag(FlagCode.FIGURE_UNSUPPORTED, message, _REMEDY, is_note, wording=written)
+
+
+def _fit_here(case: Case, figure: Quantity, other: Found) -> Fit:
+    kind = fit(figure, other.figure)
+    if kind == Fit.OTHER_BOUND and (_is_negated(case.claim, figure) or _is_negated(other.reading, other.figure)):
+        return Fit.SAME
+    # A table may give its unit in a heading, or not at all.
+    if kind == Fit.OTHER_UNIT and case.is_cell and figure.unit == NO_UNIT:
+        return Fit.SAME
+    if kind == Fit.SAME and _is_version(case.claim, figure):
+        return kind if f"{other.figure.digits}.".startswith(figure.digits + ".") else Fit.NONE
+    return kind
+
+
+def _is_version(reading: Reading, figure: Quantity) -> bool:
+    if figure.unit != NO_UNIT or "." not in figure.digits or figure.end - figure.start > 1 or not figure.start:
+        return False
+    before = reading.tokens[figure.start - 1]
+    return before.lower == "version" or (before.written[0].isupper() and len(before.written) > 3)
+
+
+def _is_negated(reading: Reading, figure: Quantity) -> bool:
+    return any(word.start < figure.start for word in reading.clause_of[figure].having(Role.NEGATION))
+
+
+def _is_small_count(figure: Quantity) -> bool:
+    """In "the two vendors", the writer did the counting."""
+    return figure.is_spelt and figure.unit == NO_UNIT and figure.measures[0].value <= 10
+
+
+def _counted(reading: Reading, figure: Quantity) -> set[str]:
+    return {word.term for word in reading.clause_of[figure].words if word.term and 0 <= word.start - figure.end < 2}
+
+
+def _is_given(case: Case, figure: Quantity, has_rival: bool) -> bool:
+    """Whether it is a date of a source, a figure worked out earlier, or one from the study's questions."""
+    if any(workings.gives(result, figure) for result in workings.results(list(case.context.earlier_workings))):
+        return True
+    readings = [read(passage.item.published) for passage in case.passages]
+    if not has_rival or figure.unit != PERCENT:
+        readings += case.questions
+    return any(fit(figure, other) == Fit.SAME for reading in readings for other in reading.quantities)
+
+
+def _is_derived(figure: Quantity, found: list[Found]) -> bool:
+    """Words such as "twice" or "a third" may compare two figures without a working."""
+    if not figure.is_spelt or figure.unit not in (RATIO, PERCENT):
+        return False
+    amounts = [each.figure.measures[0] for each in found if each.figure.measures and not each.figure.is_date]
+    for one, other in permutations(amounts[:_MOST_PAIRED], 2):
+        value = one.value_in(other.unit)
+        if value and other.value:
+            ratio = value / other.value
+            values = [ratio] if figure.unit == RATIO else [ratio * 100, abs(ratio - 1) * 100]
+            if any(workings.gives(each, figure) or figure.measures[0].rounds(each, True) for each in values):
+                return True
+    return False
+
+
+def _dropped_bound(case: Case, figure: Quantity, same: list[Found]) -> Iterator[Flag]:
+    """ "Up to 40%" and "20-40%" are not "40%"."""
+    if figure.bound not in (Bound.EXACT, Bound.ABOUT) or figure.partner or figure.is_date:
+        return
+    if case.claim.having(Role.LIMIT, Role.NEGATION, Role.DOUBT, Role.RESTRICTION):
+        return
+    if not all(_loses_bound(case, each) for each in same):
+        return
+    other = same[0]
+    written = wording(case.claim, figure)
+    message = contrast(written, wording(other.reading, other.figure))
+    is_note = other.figure.bound == Bound.ABOVE or figure.bound == Bound.ABOUT or other.passage not in case.comparable
+    yield Flag(FlagCode.BOUND_MISMATCH, message, "Keep the source's bound.", is_note, wording=written)
+
+
+def _loses_bound(case: Case, found: Found) -> bool:
+    if partner := found.figure.partner:
+        is_claimed = any(fit(figure, partner) for figure in case.claim.quantities)
+        return not is_claimed and is_same_kind(partner, found.figure)
+    return found.figure.bound in (*UPPER_BOUNDS, Bound.AT_LEAST, Bound.ABOVE)
+
+
+def wording(reading: Reading, figure: Quantity) -> str:
+    """A figure as it is written, with its range and its period."""
+    parts = [figure, figure.partner] if figure.partner else [figure]
+    start = min(part.start for part in parts)
+    end = max(part.end for part in parts)
+    for word in reading.clause_of[figure].words:
+        if reading.periods.get(word) in figure.periods and abs(word.start - figure.start) < 8:
+            start, end = min(start, word.start), max(end, word.end)
+    if lower_at(reading.tokens, end) == "月":
+        end += 1
+    return reading.written(start, end)

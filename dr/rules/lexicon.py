@@ -1,0 +1,94 @@
+"""What words mean to the rules: the part that they play, their opposites, and the subject that they name."""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from dr.model.states import State
+from dr.rules.tokens import Phrases, sections, words_under
+
+# Stems are cut to this length, which joins "efficient" to "efficiency", and the forms of other languages' words.
+_STEM_LENGTH = 6
+
+
+class Role(State):
+    FILLER = "filler"
+    NEGATION = "negation"
+    EXCEPTION = "exception"
+    RESTRICTION = "restriction"
+    DOUBT = "doubt"
+    CAUTION = "caution"
+    PART = "part"
+    MANY = "many"
+    MAJORITY = "majority"
+    ALL = "all"
+    CERTAINTY = "certainty"
+    MODEL_SYSTEM = "model-system"
+    ASSOCIATION = "association"
+    CAUSE = "cause"
+    EFFECT = "effect"
+    DETERMINER = "determiner"
+    MODAL = "modal"
+    LIMIT = "limit"
+    CONTRAST = "contrast"
+    JOINT = "joint"
+    THAN = "than"
+    RESPECTIVELY = "respectively"
+    PLACE = "place"
+
+
+class Pole(NamedTuple):
+    """One side of a pair of opposites."""
+
+    axis: str
+    side: bool
+
+    @property
+    def opposite(self) -> "Pole":
+        return Pole(self.axis, not self.side)
+
+
+class Synonym(NamedTuple):
+    term: str
+
+
+MORE = Pole("amount", True)
+LESS = MORE.opposite
+
+
+@cache
+def lexicon() -> Phrases[Role | Pole | Synonym]:
+    phrases: Phrases[Role | Pole | Synonym] = Phrases()
+    for role, lines in sections("roles").items():
+        phrases.add(" ".join(lines), Role(role))
+    phrases.add(" ".join(words_under("places")), Role.PLACE)
+    for axis, lines in sections("opposites").items():
+        for line in lines:
+            one, other = line.split("|")
+            phrases.add(one, Pole(axis, True))
+            phrases.add(other, Pole(axis, False))
+    for line in sections("synonyms")[""]:
+        phrases.add(line, Synonym(stem(line.split()[0].rstrip("+"))))
+    return phrases
+
+
+@cache
+def everyday_words() -> frozenset[str]:
+    return frozenset(words_under("common"))
+
+
+def unaccented(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not "\u0300" <= letter <= "\u036f")
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    if not word.replace("'", "").isalpha():
+        return word.removesuffix("'s").replace("-", "")
+    # A stemmer keeps state while it works, and the MCP server runs on threads.
+    stemmed: str = EnglishStemmer().stemWord(unaccented(word[:40]))
+    return stemmed[:_STEM_LENGTH]

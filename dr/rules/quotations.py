@@ -1,0 +1,47 @@
+"""Words in quotation marks must be the evidence's own."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dr.base.text import shorten
+from dr.model.evidence import Evidence
+from dr.prose.statements import Form
+from dr.quotes.matching import Source
+from dr.rules.case import Case, passage_text
+from dr.rules.flags import Flag, FlagCode
+
+_QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
+
+
+def quotations_in(text: str) -> list[str]:
+    quotations = ["".join(groups) for groups in _QUOTED.findall(text)]
+    return [quotation for quotation in quotations if _is_phrase(quotation)]
+
+
+def _is_phrase(quotation: str) -> bool:
+    """One word in quotation marks is more often a term than a quotation."""
+    return len(quotation.split()) >= 2 or (len(quotation) >= 4 and not quotation.isascii())
+
+
+def is_quoted(quotation: str, texts: Sequence[str]) -> bool:
+    return any(Source(text).verify(quotation).spans for text in texts if text)
+
+
+def quotable(evidence: Sequence[Evidence], questions: Sequence[str]) -> list[str]:
+    quotes = [item for item in evidence if not item.paraphrase]
+    texts = [*(item.excerpt for item in quotes), *map(passage_text, quotes), *(item.title for item in evidence)]
+    return list(dict.fromkeys([*texts, *questions]))
+
+
+def check(case: Case) -> Iterator[Flag]:
+    words = case.statement.words
+    if case.statement.form == Form.BLOCK_QUOTATION:
+        quotations = [words] if _is_phrase(words) else []
+    else:
+        quotations = quotations_in(words)
+    for quotation in quotations:
+        texts = quotable([passage.item for passage in case.passages], case.context.questions)
+        if not is_quoted(quotation, texts):
+            message = f"None of the quotes cited here says “{shorten(quotation, 80)}”."
+            remedy = "Quote it exactly, or drop the quotation marks."
+            yield Flag(FlagCode.QUOTATION_UNSUPPORTED, message, remedy, wording=quotation)

@@ -1,0 +1,207 @@
+"""A text as the rules see it: sentences of clauses, each with its words and figures."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from dr.rules import languages
+from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem
+from dr.rules.quantities import Quantity, read_quantities
+from dr.rules.tokens import is_unspaced, lower_at, tokenize
+from dr.rules.units import TIME, YEAR, number_words, units
+from dr.syntax import sentences
+
+# A word with only these roles still says something about the subject.
+_SUBJECT_ROLES = frozenset({Role.LIMIT, Role.MODEL_SYSTEM, Role.PLACE, Role.EFFECT, Role.RESTRICTION})
+_EACH = frozenset("per / a an each every pro par por al im".split())
+_BEFORE_DURATIONS = frozenset("in for within than about over after of half nearly almost under to took takes".split())
+_HIRAGANA = re.compile("[\u3040-\u309f]")
+
+
+@dataclass(eq=False)
+class Word:
+    # Token positions.
+    start: int
+    end: int
+    written: str
+    roles: frozenset[Role] = frozenset()
+    pole: Pole | None = None
+    # What it is about, as it is compared. Empty for a word that is about nothing.
+    term: str = ""
+
+
+@dataclass(eq=False)
+class Clause:
+    reading: "Reading"
+    sentence: int
+    follows_contrast: bool
+    words: list[Word] = field(default_factory=list)
+    quantities: list[Quantity] = field(default_factory=list)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        years = [f"{figure.measures[0].value:.0f}" for figure in self.quantities if figure.unit == YEAR]
+        return frozenset([*(word.term for word in self.words if word.term), *years])
+
+    @cached_property
+    def written(self) -> str:
+        parts: list[Word | Quantity] = [*self.words, *self.quantities]
+        return self.reading.written(min(part.start for part in parts), max(part.end for part in parts))
+
+    @property
+    def whole_sentence(self) -> list["Clause"]:
+        return self.reading.sentences[self.sentence]
+
+    def having(self, *roles: Role) -> list[Word]:
+        return [word for word in self.words if not word.roles.isdisjoint(roles)]
+
+
+class Reading:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = tokenize(text)
+        self.language = languages.language_of(self.tokens)
+        self.quantities = read_quantities(self.tokens, self.language.writes_decimal_comma)
+        codes = self.language.codes or [languages.ENGLISH]
+        self._small_words = frozenset().union(*map(languages.small_words, codes))
+        self.periods: dict[Word, float] = {}
+        self.words = list(self._read_words())
+        self.quantities = [figure for figure in self.quantities if not self._is_period(figure)]
+        self.clauses = self._read_clauses()
+        self.clause_of = {figure: clause for clause in self.clauses for figure in clause.quantities}
+        self.sentences: dict[int, list[Clause]] = {}
+        for clause in self.clauses:
+            self.sentences.setdefault(clause.sentence, []).append(clause)
+        self.terms = frozenset().union(*(clause.terms for clause in self.clauses))
+        self._give_periods()
+
+    def written(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end].strip(" .,;:。，；")
+
+    def having(self, *roles: Role) -> list[Word]:
+        return [word for word in self.words if not word.roles.isdisjoint(roles)]
+
+    def _is_period(self, figure: Quantity) -> bool:
+        return figure.is_faint and self._period_at(figure.start)[0] > 0
+
+    def _period_at(self, position: int) -> tuple[int, float]:
+        tokens = self.tokens
+        is_duration = tokens[position].lower in ("a", "an") and lower_at(tokens, position - 1) in _BEFORE_DURATIONS
+        if is_duration:
+            return 0, 0
+        length, periods = number_words("period").starting(tokens, position)
+        if periods and lower_at(tokens, position + length) != "of":
+            return length, periods[0]
+        if tokens[position].lower in _EACH:
+            length, found = units().starting(tokens, position + 1)
+            if found and found[0].dimension == TIME and lower_at(tokens, position + 2) not in ("ago", "later", "earlier"):
+                return length + 1, found[0].size
+        return 0, 0
+
+    def _read_words(self) -> Iterator[Word]:
+        taken = set()
+        for figure in self.quantities:
+            if not figure.is_faint:
+                taken.update(range(figure.start, figure.end))
+        position = 0
+        while position < len(self.tokens):
+            word = self._word_at(position, taken)
+            if position not in taken or word.pole and word.written.endswith(("ed", "es", "ing")):
+                yield word
+            position = position + 1 if position in taken else word.end
+
+    def _word_at(self, position: int, taken: set[int]) -> Word:
+        token = self.tokens[position]
+        length, period = self._period_at(position)
+        if length and position not in taken:
+            word = Word(position, position + length, self.written(position, position + length))
+            self.periods[word] = period
+            return word
+        length, meanings = lexicon().starting(self.tokens, position)
+        end = position + max(length, 1)
+        written = self.text[token.start : self.tokens[end - 1].end]
+        roles = {meaning for meaning in meanings if isinstance(meaning, Role)}
+        if token.lower.endswith("n't") or token.lower.startswith("n'"):
+            roles.add(Role.NEGATION)
+        word = Word(position, end, written, frozenset(roles))
+        word.pole = next((meaning for meaning in meanings if isinstance(meaning, Pole)), None)
+        synonym = next((meaning for meaning in meanings if isinstance(meaning, Synonym)), None)
+        if synonym and written != "us":
+            word.term = synonym.term
+        elif word.pole and word.pole.axis != MORE.axis:
+            word.term = word.pole.axis
+        elif not word.pole and roles <= _SUBJECT_ROLES and written.lower() != "only":
+            word.term = written.lower() if length > 1 else self._term(position)
+        return word
+
+    def _term(self, position: int) -> str:
+        token = self.tokens[position]
+        if is_unspaced(token.lower):
+            return self._pair(position)
+        if token.lower in self._small_words or not token.lower[0].isalpha():
+            return ""
+        if len(token.lower) == 1 and token.written.islower():
+            return ""
+        return stem(token.lower.rpartition("'")[2] if token.lower[1:2] == "'" else token.lower)
+
+    def _pair(self, position: int) -> str:
+        """With no spaces to show the words, each character is compared together with the next."""
+        character, following = self.tokens[position].lower, lower_at(self.tokens, position + 1)
+        if _HIRAGANA.match(character):
+            return ""
+        if self._is_plain_character(position + 1):
+            return character + following
+        return "" if self._is_plain_character(position - 1) else character
+
+    def _is_plain_character(self, position: int) -> bool:
+        character = lower_at(self.tokens, position)
+        if not is_unspaced(character) or _HIRAGANA.match(character):
+            return False
+        return not lexicon().starting(self.tokens, position)[0] and not lexicon().ending(self.tokens, position + 1)[0]
+
+    def _read_clauses(self) -> list[Clause]:
+        ends = list(sentences.ends(self.text))
+        parts: list[Word | Quantity] = [*self.words, *self.quantities]
+        in_ranges = {figure.end for figure in self.quantities if figure.partner and figure.partner.start > figure.start}
+        clauses = [Clause(self, 0, False)]
+        for part in sorted(parts, key=lambda part: part.start):
+            sentence = bisect_right(ends, self.tokens[part.start].start)
+            if sentence != clauses[-1].sentence:
+                clauses.append(Clause(self, sentence, False))
+            clause = clauses[-1]
+            if isinstance(part, Quantity):
+                clause.quantities.append(part)
+            elif Role.CONTRAST in part.roles:
+                clauses.append(Clause(self, sentence, True))
+            elif Role.JOINT in part.roles and part.start not in in_ranges:
+                is_empty = not clause.words and not clause.quantities
+                clauses.append(Clause(self, sentence, is_empty and clause.follows_contrast))
+            else:
+                clause.words.append(part)
+        return [clause for clause in clauses if clause.quantities or any(map(_is_wordy, clause.words))]
+
+    def _give_periods(self) -> None:
+        """A period belongs to the figure before it in its clause, or else to the one after it."""
+        for clause in self.clauses:
+            figures = [figure for figure in clause.quantities if not figure.is_date and not figure.is_faint]
+            for word in clause.words:
+                if word in self.periods and figures:
+                    for figure in _nearest(figures, word):
+                        figure.periods.add(self.periods[word])
+
+
+def _nearest(figures: Sequence[Quantity], word: Word) -> list[Quantity]:
+    before = [figure for figure in figures if figure.start < word.start]
+    # In "20 mg twice daily" and "$8 for 2 seats a month", the period may belong to either figure.
+    return before[-2:] or [figures[0]]
+
+
+def _is_wordy(word: Word) -> bool:
+    return bool(word.roles) or word.written[0].isalnum()
+
+
+@lru_cache(maxsize=2048)
+def read(text: str) -> Reading:
+    return Reading(text)

@@ -1,0 +1,52 @@
+"""Evidence that has nothing to do with its statement."""
+
+from collections.abc import Iterator
+
+from dr.base.text import shorten
+from dr.rules.case import Case, Passage, contrast
+from dr.rules.flags import Flag, FlagCode
+from dr.rules.names import names_in
+from dr.rules.tokens import is_unspaced
+from dr.rules.values import fit
+
+_FEWEST_TERMS = 3
+
+
+def check(case: Case, has_supported_figure: bool) -> Iterator[Flag]:
+    if not case.is_all_comparable:
+        return
+    # That the evidence names the same product does not show that it says the same about it.
+    names = {name.word.term for name in names_in(case.claim)}
+    subject = case.claim.terms - (names & case.known_terms)
+    if len(subject) < _FEWEST_TERMS:
+        return
+    if not has_supported_figure and not any(_shares(subject, passage) for passage in case.passages):
+        yield _unrelated(case, is_note=case.is_cell or (subject != case.claim.terms and len(subject) <= _FEWEST_TERMS))
+    elif case.statement.citations and len(case.passages) > 1:
+        for passage in case.passages:
+            if not _shares(case.claim.terms, passage) and not _shares_figure(case, passage):
+                message = f"@{passage.item.id} seems to be about something else: “{shorten(passage.body.text, 100)}”"
+                is_note = bool(case.statement.workings)
+                yield Flag(FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.", is_note)
+
+
+def _unrelated(case: Case, is_note: bool) -> Flag:
+    message = contrast(case.statement.text, case.passages[0].body.text) + " They share no subject."
+    if case.statement.citations:
+        return Flag(FlagCode.CITATION_UNRELATED, message, "Cite the passage that says this.", is_note)
+    return Flag(FlagCode.STATEMENT_UNCITED, message, "Add [@id], or mark it as your judgement with {own}.", is_note)
+
+
+def _shares(terms: frozenset[str], passage: Passage) -> bool:
+    known = passage.body.terms | passage.title.terms
+    if terms & known:
+        return True
+    characters = {character for term in terms if is_unspaced(term) for character in term}
+    if characters:
+        return len(characters & set(passage.body.text + passage.title.text)) > len(characters) / 3
+    # One word may be a form or a compound of another.
+    return any(other.startswith(term) or term.startswith(other) for term in terms if len(term) > 3 for other in known if len(other) > 3)
+
+
+def _shares_figure(case: Case, passage: Passage) -> bool:
+    return any(fit(figure, other) for figure in case.claim.quantities for other in passage.body.quantities)

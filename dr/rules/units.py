@@ -1,0 +1,93 @@
+"""Amounts with units, and when two of them are the same."""
+
+from functools import cache
+from typing import NamedTuple
+
+from dr.rules.tokens import Phrases, sections
+
+
+class Unit(NamedTuple):
+    dimension: str
+    size: float = 1
+
+
+NO_UNIT = Unit("")
+PERCENT = Unit("percent")
+POINTS = Unit("points")
+RATIO = Unit("ratio")
+CELSIUS = Unit("celsius")
+FAHRENHEIT = Unit("fahrenheit")
+YEAR = Unit("calendar-year")
+MONTH = Unit("calendar-month")
+TIME = "time"
+CURRENCIES = frozenset("dollar canadian-dollar australian-dollar euro sterling yuan yen rupee franc rouble won".split())
+
+
+class Measure(NamedTuple):
+    """One reading of a figure. "5m" has two: five metres, and five million."""
+
+    value: float
+    unit: Unit
+    # The place of the last digit written: 0.1 for 4.2, and 1 for 500.
+    step: float
+    # The place of the last digit that is not a trailing zero: 100 for 500.
+    round_step: float
+
+    def scaled(self, factor: float) -> "Measure":
+        return Measure(self.value * factor, self.unit, self.step * factor, self.round_step * factor)
+
+    def value_in(self, unit: Unit) -> float | None:
+        if self.unit.dimension == unit.dimension:
+            return self.value * self.unit.size / unit.size
+        if (self.unit, unit) == (CELSIUS, FAHRENHEIT):
+            return self.value * 1.8 + 32
+        if (self.unit, unit) == (FAHRENHEIT, CELSIUS):
+            return (self.value - 32) / 1.8
+        return None
+
+    def rounds(self, value: float, is_approximate: bool) -> bool:
+        """Whether this is a fair way to write the value."""
+        size = abs(self.value)
+        if self.unit in (YEAR, MONTH):
+            return self.value == value
+        allowed = [self.step / 2, min(self.round_step / 2, size * 0.025)]
+        if is_approximate:
+            allowed += [min(self.round_step / 2, size * 0.2), min(self.round_step, size * 0.1), size * 0.03]
+        return abs(self.value - value) <= max(allowed) * (1 + 1e-9)
+
+
+def share(part: float, whole: float) -> Measure:
+    """A fraction is a coarse way to give a percentage."""
+    value = 100 * part / whole
+    if whole > 20:
+        return Measure(value, PERCENT, min(1, value / 10), min(1, value / 10))
+    return Measure(value, PERCENT, min(value * 0.12, 5), value * 0.3)
+
+
+def _valued(name: str, heading: str) -> list[tuple[float, str]]:
+    pairs = (line.split(": ", 1) for line in sections(name)[heading])
+    return [(float(value), names) for value, names in pairs]
+
+
+@cache
+def units() -> Phrases[Unit]:
+    phrases: Phrases[Unit] = Phrases()
+    for dimension in sections("units"):
+        for size, names in _valued("units", dimension):
+            phrases.add(names, Unit(dimension, size))
+    return phrases
+
+
+@cache
+def number_words(heading: str) -> Phrases[float]:
+    phrases: Phrases[float] = Phrases()
+    for value, names in _valued("numbers", heading):
+        phrases.add(names, value)
+    return phrases
+
+
+@cache
+def constants() -> frozenset[float]:
+    """Numbers that convert one unit to another."""
+    listed = [float(number) for _, numbers in _valued("numbers", "constant") for number in numbers.split()]
+    return frozenset(listed)

@@ -1,0 +1,119 @@
+"""Whether one figure is a fair way to give another."""
+
+from collections.abc import Iterator
+
+from dr.model.states import State
+from dr.rules.quantities import Bound, Quantity
+from dr.rules.units import CELSIUS, FAHRENHEIT, MONTH, NO_UNIT, PERCENT, POINTS, RATIO, YEAR, Measure
+
+LOWER_BOUNDS = (Bound.ABOVE, Bound.AT_LEAST)
+UPPER_BOUNDS = (Bound.BELOW, Bound.AT_MOST)
+# "Over 100" is fair for 180, and no way to report 5,000.
+_WIDEST_BOUND = 2.5
+
+
+class Fit(State):
+    """From best to worst."""
+
+    SAME = "same"
+    # The statement gives a bound that the value lies within.
+    WITHIN = "within"
+    OTHER_BOUND = "other-bound"
+    OTHER_PERIOD = "other-period"
+    OTHER_UNIT = "other-unit"
+    NONE = ""
+
+
+def fit(claimed: Quantity, found: Quantity) -> Fit:
+    if not claimed.measures or not found.measures:
+        is_version = f"{found.digits}.".startswith(f"{claimed.digits}.")
+        return Fit.SAME if is_version else Fit.NONE
+    is_approximate = claimed.bound != Bound.EXACT or found.bound == Bound.ABOUT
+    pairs = list(_comparable_values(claimed, found))
+    other_period = bool(claimed.periods and found.periods and claimed.periods.isdisjoint(found.periods))
+    if other_period:
+        factor = min(claimed.periods) / min(found.periods)
+        if any(measure.rounds(value * factor, True) for measure, value in pairs):
+            return Fit.SAME
+    near = [(measure, value) for measure, value in pairs if measure.rounds(value, is_approximate)]
+    if near and other_period:
+        return Fit.OTHER_PERIOD
+    if near:
+        return Fit.SAME if any(_keeps_bound(claimed, found, *pair) for pair in near) else Fit.OTHER_BOUND
+    if not other_period and any(_is_within(claimed, found, measure, value) for measure, value in pairs):
+        return Fit.WITHIN
+    if claimed.is_date or found.is_date or claimed.is_faint or found.is_faint:
+        return Fit.NONE
+    same_number = claimed.measures[0].rounds(found.measures[0].value, claimed.bound == Bound.ABOUT)
+    return Fit.OTHER_UNIT if same_number else Fit.NONE
+
+
+def _comparable_values(claimed: Quantity, found: Quantity) -> Iterator[tuple[Measure, float]]:
+    for measure in claimed.measures:
+        for other in found.measures:
+            if claimed.unit == YEAR and measure.unit == NO_UNIT and other.value != measure.value:
+                continue
+            if found.unit == YEAR and other.unit == NO_UNIT and other.value != measure.value:
+                continue
+            for value in _values_as(other, measure):
+                # "Fell 4%" and "-4%" are one figure, but -15 °C is not 15 °C.
+                if measure.unit in (CELSIUS, FAHRENHEIT):
+                    yield measure, value
+                else:
+                    yield measure._replace(value=abs(measure.value)), abs(value)
+
+
+def _values_as(found: Measure, claimed: Measure) -> Iterator[float]:
+    converted = found.value_in(claimed.unit)
+    pair = (found.unit, claimed.unit)
+    if converted is not None:
+        yield converted
+    elif pair == (RATIO, PERCENT):
+        yield (found.value - 1) * 100
+    elif pair == (PERCENT, RATIO):
+        yield 1 + found.value / 100
+    elif pair == (NO_UNIT, PERCENT):
+        if 0 < found.value < 1:
+            yield found.value * 100
+        # A hazard ratio of 0.8 is a risk that is 20% lower.
+        if 0 < found.value < 2 and found.step < 1:
+            yield (found.value - 1) * 100
+    elif pair == (PERCENT, NO_UNIT) and claimed.value < 1:
+        yield found.value / 100
+    elif NO_UNIT in pair and MONTH not in pair and (found.unit != PERCENT or claimed.step < 1):
+        yield found.value
+
+
+def _keeps_bound(claimed: Quantity, found: Quantity, measure: Measure, value: float) -> bool:
+    if claimed.bound in LOWER_BOUNDS and found.bound in UPPER_BOUNDS:
+        return False
+    if claimed.bound in UPPER_BOUNDS and found.bound in LOWER_BOUNDS:
+        return False
+    if found.bound == Bound.EXACT and not found.partner:
+        if claimed.bound == Bound.ABOVE:
+            return value > measure.value
+        if claimed.bound == Bound.BELOW:
+            return value < measure.value
+    return True
+
+
+def _is_within(claimed: Quantity, found: Quantity, measure: Measure, value: float) -> bool:
+    if not is_same_kind(claimed, found):
+        return False
+    if claimed.bound in (*LOWER_BOUNDS, Bound.OPEN) and found.bound not in UPPER_BOUNDS:
+        if measure.value < value <= measure.value * (1.3 if claimed.bound == Bound.OPEN else _WIDEST_BOUND):
+            return True
+    if claimed.bound in (Bound.BELOW, Bound.OPEN) and found.bound not in LOWER_BOUNDS:
+        return measure.value / (1.3 if claimed.bound == Bound.OPEN else 20) <= value < measure.value
+    return False
+
+
+def is_same_kind(one: Quantity, other: Quantity) -> bool:
+    if one.is_date or other.is_date:
+        return one.unit == other.unit
+    return not _dimensions(one).isdisjoint(_dimensions(other))
+
+
+def _dimensions(figure: Quantity) -> set[str]:
+    dimensions = {measure.unit.dimension for measure in figure.measures}
+    return {PERCENT.dimension} if dimensions == {POINTS.dimension} else dimensions

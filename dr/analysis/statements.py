@@ -37,7 +37,9 @@ class _Examiner:
     def paragraph_check(self) -> "ParagraphCheck":
         from dr.rules.paragraphs import ParagraphCheck
 
-        return ParagraphCheck(self.assessment.items, self.questions, lambda scope: cited(self.assessment, scope.citations))
+        return ParagraphCheck(
+            self.assessment.items, self.questions, lambda scope: cited(self.assessment, scope.citations)
+        )
 
     def examine(self, name: str, statements: list[Statement]) -> Iterator["Examined"]:
         workings: list[str] = []

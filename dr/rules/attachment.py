@@ -9,9 +9,20 @@ from dr.rules.lexicon import MORE, Role
 from dr.rules.quantities import Quantity
 from dr.rules.reading import Clause, Reading
 from dr.rules.tokens import lower_at
+from dr.rules.units import MONTH
 from dr.rules.values import Fit, fit, is_same_kind
 
-_STEPS = {"from": "from", "to": "to", "by": "by", "从": "from", "由": "from", "至": "to", "到": "to", "um": "by", "auf": "to"}
+_STEPS = {
+    "from": "from",
+    "to": "to",
+    "by": "by",
+    "从": "from",
+    "由": "from",
+    "至": "to",
+    "到": "to",
+    "um": "by",
+    "auf": "to",
+}
 
 
 class Found(NamedTuple):
@@ -37,9 +48,14 @@ def rivals(case: Case, figure: Quantity, found: list[Found]) -> list[Found]:
 def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -> Iterator[Flag]:
     if any(each.passage not in case.comparable or each.reading is each.passage.title for each in same):
         return
-    if case.claim.having(Role.RESPECTIVELY) or any(each.reading.having(Role.RESPECTIVELY) for each in same):
+    if (
+        figure.unit == MONTH
+        or case.claim.having(Role.RESPECTIVELY)
+        or any(each.reading.having(Role.RESPECTIVELY) for each in same)
+    ):
         return
     others = [each for each in rivals(case, figure, found) if each.reading is each.passage.body]
+    others = [each for each in others if not any(each.figure is own.figure.partner for own in same)]
     if all(_is_misplaced(case, figure, each, others) for each in same):
         message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
         yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.")
@@ -51,21 +67,21 @@ def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found])
     claimed = _subject(case.claim, figure)
     own_subject = _subject(own.reading, own.figure)
     for other in others:
-        if other.figure is own.figure.partner:
-            continue
         other_subject = _subject(other.reading, other.figure)
+        if figure.is_date and other.clause not in own.clause.whole_sentence:
+            continue
         if other.passage is not own.passage:
             if _prefers(claimed, own_subject | own.passage.title.terms, other_subject | other.passage.title.terms, 0):
                 return True
         elif _prefers(claimed, own_subject, other_subject, 0.5):
             return True
-    return _belongs_to_contrast(case, claimed, own, own_subject)
+    return not figure.is_date and _belongs_to_contrast(case, claimed, own, own_subject)
 
 
 def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str], least_share: float) -> bool:
     """Whether the statement has more of what sets the other figure apart than of what sets its own apart."""
     own_only, other_only = own - other, other - own
-    if not own_only or not other_only:
+    if not own_only or not other_only or len(claimed & other) < len(claimed) / 2:
         return False
     own_share = len(claimed & own_only) / len(own_only)
     other_share = len(claimed & other_only) / len(other_only)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Form, Statement
+from dr.rules.lexicon import OFFERS
 from dr.rules.reading import Clause, Reading, read
 
 # A statement is compared with at most this many of its items, those closest to it.
@@ -81,6 +82,12 @@ class Case:
         """For each clause of the statement, the best clauses of the evidence. There are several when they tie."""
         return {clause: self._counterparts(clause) for clause in self.claim.clauses}
 
+    @cached_property
+    def nearest_clauses(self) -> list[Clause]:
+        """Every clause of the sentences that hold a counterpart."""
+        counterparts = (each.clause for found in self.counterparts.values() for each in found)
+        return list(dict.fromkeys(clause for each in counterparts for clause in each.whole_sentence))
+
     def _counterparts(self, claimed: Clause) -> list[Counterpart]:
         digits = {figure.digits for figure in claimed.quantities if not figure.is_faint and not figure.is_date}
         scored = []
@@ -92,7 +99,8 @@ class Case:
                     figures = len(digits & {figure.digits for figure in clause.quantities})
                     shared = len(claimed.terms & clause.terms) + figures
                     if shared:
-                        closeness = (nearby + figures) / (len(claimed.terms) + figures)
+                        wanted = claimed.terms if OFFERS in around else claimed.terms - {OFFERS}
+                        closeness = (nearby + figures) / (len(wanted) + figures)
                         scored.append((shared + nearby, Counterpart(clause, closeness)))
         best = max((score for score, _ in scored), default=0)
         return [counterpart for score, counterpart in scored if score == best]

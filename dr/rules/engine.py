@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Statement
-from dr.rules import figures, names, polarity, quotations, relevance, strength, workings
+from dr.rules import figures, polarity, quotations, relevance, strength, subjects, workings
 from dr.rules.case import Case, Context
 from dr.rules.flags import Flag, FlagCode
 
@@ -28,7 +28,7 @@ def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Con
         return Outcome(flags, _with_flags(0, flags) if statement.is_own else 1.0)
     flags += quotations.check(case)
     checked = figures.check(case)
-    found = [*checked.flags, *polarity.check(case), *strength.check(case), *names.check(case)]
+    found = [*checked.flags, *polarity.check(case), *strength.check(case), *subjects.check(case)]
     if statement.is_own:
         flags += (flag._replace(is_note=True) for flag in found)
         return Outcome(flags, _with_flags(0, flags))

@@ -12,7 +12,7 @@ from dr.rules.lexicon import Role
 from dr.rules.quantities import Bound, Quantity
 from dr.rules.reading import Reading, read
 from dr.rules.tokens import lower_at
-from dr.rules.units import NO_UNIT, PERCENT, RATIO
+from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, RATIO
 from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
 
 _REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
@@ -64,7 +64,7 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
             yield Flag(code, message, "Give it as the source does.", wording=written)
             return
     rivals = attachment.rivals(case, figure, found)
-    if _is_given(case, figure, has_rival=bool(rivals)) or _is_derived(figure, found):
+    if _is_given(case, figure, has_rival=bool(rivals)) or (not rivals and _is_derived(figure, found)):
         return
     if _is_small_count(figure):
         rivals = [rival for rival in rivals if _counted(rival.reading, rival.figure) & _counted(case.claim, figure)]
@@ -75,7 +75,7 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
         message += f" The nearest is “{wording(rivals[0].reading, rivals[0].figure)}”."
     # A heading of a table often holds a scenario, such as "10 seats", and words such as "twice" are often no figures.
     in_heading = case.claim.tokens[figure.start].start < case.words_start
-    is_note = not rivals and (in_heading or (figure.is_spelt and figure.unit == RATIO))
+    is_note = not rivals and (in_heading or figure.unit == MONTH or (figure.is_spelt and figure.unit == RATIO))
     yield Flag(FlagCode.FIGURE_UNSUPPORTED, message, _REMEDY, is_note, wording=written)
 
 
@@ -86,9 +86,16 @@ def _fit_here(case: Case, figure: Quantity, other: Found) -> Fit:
     # A table may give its unit in a heading, or not at all.
     if kind == Fit.OTHER_UNIT and case.is_cell and figure.unit == NO_UNIT:
         return Fit.SAME
+    is_count = figure.unit == NO_UNIT and not case.is_cell and _is_followed_by_term(case.claim, figure)
+    if kind == Fit.SAME and is_count and other.figure.unit.dimension in CURRENCIES and other.passage in case.comparable:
+        return Fit.OTHER_UNIT
     if kind == Fit.SAME and _is_version(case.claim, figure):
         return kind if f"{other.figure.digits}.".startswith(figure.digits + ".") else Fit.NONE
     return kind
+
+
+def _is_followed_by_term(reading: Reading, figure: Quantity) -> bool:
+    return any(word.term and word.start == figure.end for word in reading.clause_of[figure].words)
 
 
 def _is_version(reading: Reading, figure: Quantity) -> bool:

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 from dr.model.states import State
 from dr.rules.tokens import Phrases, sections, words_under
@@ -56,6 +56,8 @@ class Synonym(NamedTuple):
 
 MORE = Pole("amount", True)
 LESS = MORE.opposite
+# The term of "supports", "offers" and "allows". Evidence often says the same with no such word.
+OFFERS = "suppor"
 
 
 @cache
@@ -77,6 +79,11 @@ def lexicon() -> Phrases[Role | Pole | Synonym]:
 @cache
 def everyday_words() -> frozenset[str]:
     return frozenset(words_under("common"))
+
+
+@cache
+def finite_verbs() -> frozenset[str]:
+    return frozenset(words_under("common", "verbs"))
 
 
 def unaccented(word: str) -> str:

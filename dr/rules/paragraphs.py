@@ -33,7 +33,7 @@ class ParagraphCheck:
         if not flag.wording:
             return flag
         if flag.code == FlagCode.QUOTATION_UNSUPPORTED:
-            return flag._replace(is_released=self._lacks_quotation(flag.wording, scope))
+            return flag._replace(is_released=not flag.is_note and self._lacks_quotation(flag.wording, scope))
         if scope not in self._missing:
             self._missing[scope] = self._missing_figures(scope)
         if self._missing[scope].isdisjoint(_claimed(flag.wording)):

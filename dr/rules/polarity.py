@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 from dr.rules.case import Case, Counterpart, contrast
 from dr.rules.flags import Flag, FlagCode
-from dr.rules.lexicon import LESS, MORE, Pole, Role, stem
+from dr.rules.lexicon import LESS, MORE, OFFERS, Pole, Role, stem
 from dr.rules.reading import Clause, Word
+from dr.rules.tokens import lower_at
 from dr.rules.units import CURRENCIES
 
 _NEGATING_PREFIX = re.compile(r"(?:un|non)(\w{4,})|(?:in|im|il|ir|dis)(\w{2,}(?:ble|ive|ent|ant|al|ate|ure|ete|ied))")
 # A negation reaches past these to what it denies: "no evidence that it works".
-_PASSED_OVER = frozenset(map(stem, "evidence significant significantly statistically true clear meaningful yet".split()))
+_PASSED_OVER = frozenset(
+    map(stem, "evidence significant significantly statistically true clear meaningful yet".split())
+)
 _PRICE_WORDS = re.compile(r"(?i)cheap|expensive|dearer|pricier|costlier|便宜|贵")
 _REMEDY = "Say what the source says, or cite the passage that says this."
 
@@ -103,26 +106,52 @@ def _compared_pole(clause: Clause) -> Pole | None:
 def _is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     found = counterpart.clause
     ours, theirs = _negations(claimed, found), _negations(found, claimed)
-    if bool(ours) == bool(theirs) or counterpart.closeness < 0.6:
+    if len(ours) + len(theirs) != 1 or counterpart.closeness < 0.6 or not _are_alike(case, claimed, found):
         return False
-    negated, plain, negations = (claimed, found, ours) if ours else (found, claimed, theirs)
-    if len(negations) > 1 or plain.having(Role.EXCEPTION) or _continues_negation(plain):
+    negated, plain = (claimed, found) if ours else (found, claimed)
+    (negation,) = ours + theirs
+    if _may_imply_negation(plain, negated):
         return False
-    if plain.having(Role.RESTRICTION) and not negated.having(Role.RESTRICTION):
-        return False
-    if any(pole.opposite in _poles(negated) and pole not in _poles(negated) for pole in _poles(plain)):
-        return False
-    negation = negations[0]
     if Role.NEGATION not in negation.roles:
         return True
     denied = _denied(negated, negation)
     if not denied:
-        return case.is_cell or claimed.terms <= found.terms
+        is_last = negated.words[-1] is negation and lower_at(negated.reading.tokens, negation.start - 1) != "or"
+        return case.is_cell or (is_last and claimed.terms - {OFFERS} <= found.terms)
+    subject = {word.term for word in negated.words if word.term and word.start < negation.start}
+    if subject and _has_subject_before(plain, denied) and subject.isdisjoint(_sentence_terms(plain)):
+        return False
     if _has(plain, denied[0]):
-        return len(claimed.terms & found.terms) > 1 or counterpart.closeness == 1
+        return True
     # The statement has no word of its own that could carry the negation.
     adds_nothing = counterpart.closeness == 1 and set(_poles(claimed)) <= set(_poles(found))
     return adds_nothing and negated is found and any(_has(plain, word) for word in denied[:3])
+
+
+def _are_alike(case: Case, claimed: Clause, found: Clause) -> bool:
+    """A few words that turn up in a long clause do not make it say the same."""
+    shared = claimed.terms & found.terms
+    if len(shared) < len(found.terms) / 4:
+        return False
+    return len(shared) > 1 or len(case.claim.terms) <= 4
+
+
+def _may_imply_negation(plain: Clause, negated: Clause) -> bool:
+    excepted = {word.term for each in plain.having(Role.EXCEPTION) for word in _denied(plain, each)[:2]}
+    if excepted & negated.terms or _continues_negation(plain):
+        return True
+    if plain.having(Role.RESTRICTION) and not negated.having(Role.RESTRICTION):
+        return True
+    return any(pole.opposite in _poles(negated) and pole not in _poles(negated) for pole in _poles(plain))
+
+
+def _has_subject_before(plain: Clause, denied: list[Word]) -> bool:
+    first = next((word for word in plain.words if word.term), None)
+    return first is not None and first.term not in {word.term for word in denied}
+
+
+def _sentence_terms(clause: Clause) -> frozenset[str]:
+    return frozenset().union(*(each.terms for each in clause.whole_sentence))
 
 
 def _negations(clause: Clause, other: Clause) -> list[Word]:
@@ -131,9 +160,8 @@ def _negations(clause: Clause, other: Clause) -> list[Word]:
     found = []
     for word in clause.words:
         prefixed = _NEGATING_PREFIX.fullmatch(word.written.lower())
-        if Role.NEGATION in word.roles:
-            found.append(word)
-        elif prefixed and stem(prefixed[1] or prefixed[2]) in other_stems and word.term not in other.terms:
+        is_prefixed = prefixed and stem(prefixed[1] or prefixed[2]) in other_stems and word.term not in other.terms
+        if Role.NEGATION in word.roles or is_prefixed:
             found.append(word)
     # "Not prohibited" allows.
     return [] if len(found) == 2 and found[1].start == found[0].end else found
@@ -149,7 +177,7 @@ def _continues_negation(clause: Clause) -> bool:
 
 
 def _denied(clause: Clause, negation: Word) -> list[Word]:
-    following = [word for word in clause.words if word.start > negation.start]
+    following = [word for word in clause.words if word.start >= negation.start]
     return [word for word in following if (word.term and word.term not in _PASSED_OVER) or _is_telling(word)]
 
 

@@ -82,8 +82,7 @@ def _month(tokens: Sequence[Token], position: int) -> Quantity | None:
     token = tokens[position]
     before, after = lower_at(tokens, position - 1), lower_at(tokens, position + 1)
     numbers = number_words("month").of([token])
-    is_dated = before[:1].isdigit() or after[:1].isdigit() or before in ("in", "since", "until", "by", "from", "to")
-    if numbers and is_dated and token.written != "may":
+    if numbers and token.written not in ("may", "march") and _is_dated(tokens, position):
         return Quantity(position, position + 1, token.lower, [Measure(numbers[0], MONTH, 1, 1)])
     if not re.fullmatch(r"0?[1-9]|1[0-2]", token.lower):
         return None
@@ -91,6 +90,16 @@ def _month(tokens: Sequence[Token], position: int) -> Quantity | None:
     if after == "月" or (in_iso_date and after == "-"):
         return Quantity(position, position + 1, token.lower, [Measure(int(token.lower), MONTH, 1, 1)])
     return None
+
+
+def _is_dated(tokens: Sequence[Token], position: int) -> bool:
+    """Whether the name of a month is no other word, such as "May" or "Jan"."""
+    before, after = lower_at(tokens, position - 1), lower_at(tokens, position + 1)
+    if after == ".":
+        after = lower_at(tokens, position + 2)
+    if before[:1].isdigit() or after[:1].isdigit():
+        return True
+    return len(tokens[position].lower) > 4 or before in ("in", "since", "until", "by", "from", "to", "last")
 
 
 def _is_year(digits: str) -> bool:
@@ -118,8 +127,21 @@ def _quantity(tokens: Sequence[Token], start: int, numeral: Numeral, free_from: 
         quantity.end += 1
     elif quantity.unit == NO_UNIT:
         _take_unit(tokens, quantity)
+        if is_bare and _is_year(quantity.digits):
+            quantity.measures.append(numeral.measures[0]._replace(unit=YEAR))
+    if quantity.unit == NO_UNIT and _is_in_name(tokens, quantity):
+        quantity.is_faint = True
     _take_sign(tokens, quantity, free_from)
     return quantity
+
+
+def _is_in_name(tokens: Sequence[Token], quantity: Quantity) -> bool:
+    """Such as "3D" and "uranium-235"."""
+    following = lower_at(tokens, quantity.end)
+    if _touches(tokens, quantity.end) and len(following) == 1 and following.isascii() and following.isalpha():
+        return True
+    is_hyphenated = lower_at(tokens, quantity.start - 1) == "-" and _touches(tokens, quantity.start - 1)
+    return is_hyphenated and lower_at(tokens, quantity.start - 2).isalpha()
 
 
 def _has_unit(tokens: Sequence[Token], position: int) -> bool:

@@ -9,6 +9,7 @@ from dr.prose.statements import Form
 from dr.quotes.matching import Source
 from dr.rules.case import Case, passage_text
 from dr.rules.flags import Flag, FlagCode
+from dr.rules.languages import ENGLISH, small_words
 
 _QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
 
@@ -21,6 +22,12 @@ def quotations_in(text: str) -> list[str]:
 def _is_phrase(quotation: str) -> bool:
     """One word in quotation marks is more often a term than a quotation."""
     return len(quotation.split()) >= 2 or (len(quotation) >= 4 and not quotation.isascii())
+
+
+def _is_title(quotation: str) -> bool:
+    """Quotation marks also set off the name of a work, or of a button."""
+    words = [word for word in quotation.split() if word[0].isalpha() and word not in small_words(ENGLISH)]
+    return len(words) > 1 and all(word[0].isupper() for word in words) and not quotation.isupper()
 
 
 def is_quoted(quotation: str, texts: Sequence[str]) -> bool:
@@ -44,4 +51,5 @@ def check(case: Case) -> Iterator[Flag]:
         if not is_quoted(quotation, texts):
             message = f"None of the quotes cited here says “{shorten(quotation, 80)}”."
             remedy = "Quote it exactly, or drop the quotation marks."
-            yield Flag(FlagCode.QUOTATION_UNSUPPORTED, message, remedy, wording=quotation)
+            is_note = _is_title(quotation) or not case.comparable
+            yield Flag(FlagCode.QUOTATION_UNSUPPORTED, message, remedy, is_note, wording=quotation)

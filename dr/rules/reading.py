@@ -96,19 +96,25 @@ class Reading:
             return length, periods[0]
         if tokens[position].lower in _EACH:
             length, found = units().starting(tokens, position + 1)
-            if found and found[0].dimension == TIME and lower_at(tokens, position + 2) not in ("ago", "later", "earlier"):
+            if (
+                found
+                and found[0].dimension == TIME
+                and lower_at(tokens, position + 2) not in ("ago", "later", "earlier")
+            ):
                 return length + 1, found[0].size
         return 0, 0
 
     def _read_words(self) -> Iterator[Word]:
-        taken = set()
+        taken: set[int] = set()
         for figure in self.quantities:
             if not figure.is_faint:
                 taken.update(range(figure.start, figure.end))
         position = 0
         while position < len(self.tokens):
             word = self._word_at(position, taken)
-            if position not in taken or word.pole and word.written.endswith(("ed", "es", "ing")):
+            # "Doubled" is both a figure and a direction.
+            is_change = word.pole is not None and word.written.endswith(("ed", "es"))
+            if position not in taken or is_change:
                 yield word
             position = position + 1 if position in taken else word.end
 

@@ -45,7 +45,13 @@ def _shares(terms: frozenset[str], passage: Passage) -> bool:
     if characters:
         return len(characters & set(passage.body.text + passage.title.text)) > len(characters) / 3
     # One word may be a form or a compound of another.
-    return any(other.startswith(term) or term.startswith(other) for term in terms if len(term) > 3 for other in known if len(other) > 3)
+    return any(
+        other.startswith(term) or term.startswith(other)
+        for term in terms
+        if len(term) > 3
+        for other in known
+        if len(other) > 3
+    )
 
 
 def _shares_figure(case: Case, passage: Passage) -> bool:

@@ -91,7 +91,9 @@ def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         is_hedged = _having(governing, Role.DOUBT, Role.PART, Role.MANY, Role.MAJORITY)
         return bool(is_hedged) or (is_share and not claimed.having(Role.PART) and max(shares) < 100)
     if claimed.having(Role.CERTAINTY) and not _having(found.whole_sentence, Role.CERTAINTY):
-        return bool(_having(governing, Role.DOUBT, Role.CAUTION, Role.ASSOCIATION)) and not case.claim.having(Role.DOUBT)
+        return bool(_having(governing, Role.DOUBT, Role.CAUTION, Role.ASSOCIATION)) and not case.claim.having(
+            Role.DOUBT
+        )
     if _unqualified(claimed, Role.MAJORITY) and not _having(governing, Role.MAJORITY, Role.ALL, Role.MANY):
         return bool(found.having(Role.PART)) or (is_share and max(shares) < 50 and not found.having(Role.NEGATION))
     return False
@@ -99,7 +101,9 @@ def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
 
 def _is_share(clause: Clause, index: int) -> bool:
     figure = clause.quantities[index]
-    return figure.unit == PERCENT and any(word.start == figure.end and word.written in ("of", "的") for word in clause.words)
+    return figure.unit == PERCENT and any(
+        word.start == figure.end and word.written in ("of", "的") for word in clause.words
+    )
 
 
 def _unqualified(clause: Clause, role: Role) -> bool:
@@ -124,7 +128,9 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     if any(figure.bound == Bound.AT_MOST for figure in found.quantities):
         return False
     shared = [word.start for word in found.words if word.term in claimed.terms or word.pole]
-    hedges = [word for word in found.having(Role.DOUBT) if word.written != "May" and word.start < max(shared, default=0)]
+    hedges = [
+        word for word in found.having(Role.DOUBT) if word.written != "May" and word.start < max(shared, default=0)
+    ]
     if hedges and not claimed.having(Role.LIMIT):
         return True
     if any(not figure.is_date and not figure.is_faint and figure.unit == PERCENT for figure in claimed.quantities):

@@ -44,13 +44,17 @@ def fit(claimed: Quantity, found: Quantity) -> Fit:
         return Fit.WITHIN
     if claimed.is_date or found.is_date or claimed.is_faint or found.is_faint:
         return Fit.NONE
-    same_number = claimed.measures[0].rounds(found.measures[0].value, claimed.bound == Bound.ABOUT)
+    same_number = claimed.measures[0].rounds(found.measures[0].value, is_approximate=False)
     return Fit.OTHER_UNIT if same_number else Fit.NONE
 
 
 def _comparable_values(claimed: Quantity, found: Quantity) -> Iterator[tuple[Measure, float]]:
+    # Two figures in "GB" mean the same by it, whether that is 1000 or 1024 MB.
+    same_units = [each.unit for each in claimed.measures] == [each.unit for each in found.measures]
     for measure in claimed.measures:
         for other in found.measures:
+            if same_units and other.unit != measure.unit:
+                continue
             if claimed.unit == YEAR and measure.unit == NO_UNIT and other.value != measure.value:
                 continue
             if found.unit == YEAR and other.unit == NO_UNIT and other.value != measure.value:
@@ -100,12 +104,11 @@ def _keeps_bound(claimed: Quantity, found: Quantity, measure: Measure, value: fl
 def _is_within(claimed: Quantity, found: Quantity, measure: Measure, value: float) -> bool:
     if not is_same_kind(claimed, found):
         return False
-    if claimed.bound in (*LOWER_BOUNDS, Bound.OPEN) and found.bound not in UPPER_BOUNDS:
-        if measure.value < value <= measure.value * (1.3 if claimed.bound == Bound.OPEN else _WIDEST_BOUND):
-            return True
-    if claimed.bound in (Bound.BELOW, Bound.OPEN) and found.bound not in LOWER_BOUNDS:
-        return measure.value / (1.3 if claimed.bound == Bound.OPEN else 20) <= value < measure.value
-    return False
+    if claimed.bound in LOWER_BOUNDS:
+        return found.bound not in UPPER_BOUNDS and measure.value < value <= measure.value * _WIDEST_BOUND
+    if claimed.bound == Bound.BELOW:
+        return found.bound not in LOWER_BOUNDS and measure.value / 20 <= value < measure.value
+    return claimed.bound == Bound.OPEN and measure.value * 0.7 <= value <= measure.value * 1.3
 
 
 def is_same_kind(one: Quantity, other: Quantity) -> bool:

@@ -29,7 +29,9 @@ def score_cases(path, show):
         total[case.is_faithful] += 1
         flagged[case.is_faithful] += bool(warnings)
         if show and bool(warnings) == case.is_faithful:
-            print(f"  {case.kind}: {case.text!r}", *(f"{flag.code}: {flag.message}" for flag in warnings), sep="\n      ")
+            print(
+                f"  {case.kind}: {case.text!r}", *(f"{flag.code}: {flag.message}" for flag in warnings), sep="\n      "
+            )
     print(f"{Path(path).name}: {flagged[False]} of {total[False]} mistakes, {flagged[True]} of {total[True]} honest")
 
 
@@ -89,7 +91,10 @@ def score_real(name, claims, show):
             print(f"  {words}", *(f"{flag.code}: {flag.message}" for flag in warnings), sep="\n      ")
     print(f"{name}: flags on {total[True]} supported claims, and on {total[False]} others")
     for rule in sorted({rule for rule, _ in counts}):
-        print(f"  {rule:32}", *(f"{counts[rule, side]:4} {counts[rule, side] / total[side]:6.1%}" for side in (True, False)))
+        print(
+            f"  {rule:32}",
+            *(f"{counts[rule, side]:4} {counts[rule, side] / total[side]:6.1%}" for side in (True, False)),
+        )
     print("  AUC:", ", ".join(f"{method} {auc(scored):.3f}" for method, scored in scores.items()))
 
 

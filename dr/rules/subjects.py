@@ -1,0 +1,99 @@
+"""A name that the evidence lacks: the wrong product, place or person."""
+
+from collections.abc import Iterator
+
+from dr.prose.statements import Form
+from dr.rules.case import Case
+from dr.rules.flags import Flag, FlagCode
+from dr.rules.lexicon import finite_verbs
+from dr.rules.names import Name, is_in, names_in
+
+_TELLS_NOTHING = ("the", "and", "of", "a", "to")
+
+
+def check(case: Case) -> Iterator[Flag]:
+    """One flag is enough, so it gives the surest."""
+    if not case.is_all_comparable:
+        return
+    names = names_in(case.claim)
+    missing = [name for name in names if not any(is_in(name, passage) for passage in case.passages)]
+    if not missing:
+        return
+    known = [name for name in names if name not in missing]
+    rivals = _rivals(case)
+    closeness = _closeness(case, missing)
+    flags = [flag for name in missing if (flag := _flag(case, name, known, rivals, closeness))]
+    yield from sorted(flags, key=lambda flag: flag.is_note)[:1]
+
+
+def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closeness: float) -> Flag | None:
+    swapped = [rival for rival in rivals if _takes_place_of(name, rival)]
+    is_asked = any(name.word.term in question.terms for question in case.questions)
+    if name.is_uncertain and not _is_asked_name(case, name) and not (swapped and closeness >= 0.5):
+        return None
+    # The evidence may give only a surname, and need not name what the whole study is about.
+    if not swapped and (any(_are_adjacent(name, other) for other in known) or (is_asked and not rivals)):
+        return None
+    if swapped:
+        is_sure = closeness >= 0.5
+    elif is_asked:
+        is_sure = any(_is_asked_name(case, rival) for rival in rivals)
+    else:
+        is_sure = closeness >= 0.75 and case.statement.form != Form.HEADING
+    message = f"This names “{name.word.written}”, which the evidence cited here does not."
+    if shown := swapped or [rival for rival in rivals if not rival.is_uncertain or _is_asked_name(case, rival)]:
+        message += f" It names “{shown[0].word.written}”."
+    return Flag(FlagCode.NAME_UNSUPPORTED, message, "Check the name, or cite a passage that has it.", not is_sure)
+
+
+def _is_asked_name(case: Case, name: Name) -> bool:
+    asked = (other for question in case.questions for other in names_in(question))
+    return any(other.key == name.key and not other.is_uncertain for other in asked)
+
+
+def _closeness(case: Case, missing: list[Name]) -> float:
+    """How closely the rest of the statement follows the sentences of the evidence that are nearest to it."""
+    rest = case.claim.terms - {name.word.term for name in missing}
+    nearest = frozenset().union(*(clause.terms for clause in case.nearest_clauses))
+    titles = frozenset().union(*(passage.title.terms for passage in case.passages))
+    digits = {figure.digits for clause in case.nearest_clauses for figure in clause.quantities}
+    figures = sum(figure.digits in digits for figure in case.claim.quantities if not figure.is_faint)
+    if not rest and not figures:
+        return 1
+    return (len(rest & (nearest | titles)) + figures) / (len(rest) + figures)
+
+
+def _rivals(case: Case) -> list[Name]:
+    """The names that the statement does not have, from the titles and the nearest sentences of its evidence."""
+    nearest = {word for clause in case.nearest_clauses for word in clause.words}
+    rivals = []
+    for passage in case.passages:
+        is_short = len(passage.body.sentences) == 1
+        rivals += [name for name in names_in(passage.body) if is_short or name.word in nearest]
+        rivals += names_in(passage.title)
+    claimed = {token.lower for token in case.claim.tokens}
+    return [name for name in rivals if name.key not in claimed and name.word.term not in case.claim.terms]
+
+
+def _takes_place_of(name: Name, rival: Name) -> bool:
+    same_after = name.after == rival.after and name.after.isalnum()
+    if name.is_uncertain:
+        return _is_subject(name) and (rival.opens or same_after or not rival.is_uncertain)
+    same_before = name.before == rival.before and name.before.isalpha()
+    if same_before and (same_after or name.before not in _TELLS_NOTHING):
+        return True
+    return same_after and name.after not in (*_TELLS_NOTHING, "in")
+
+
+def _is_subject(name: Name) -> bool:
+    """Whether a verb, a version or the end of a label follows it. "Choose the folder" opens with no name."""
+    if name.is_possessive or name.after in ("|", ":", "") or name.after[0].isdigit():
+        return True
+    return name.after in finite_verbs() or (len(name.after) > 3 and name.after.endswith(("s", "ed")))
+
+
+def _are_adjacent(one: Name, other: Name) -> bool:
+    """Whether they are parts of one name, such as "Bank of England"."""
+    first, second = sorted((one, other), key=lambda name: name.word.start)
+    gap = second.word.start - first.word.end
+    return gap == 0 or (gap == 1 and first.after in ("of", "de", "von", "van", "."))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dr.analysis.rechecks import RecheckCounts
+from dr.model.rechecks import RecheckCounts
 from dr.model.states import Confidence, Reservation, State
 
 

@@ -16,8 +16,8 @@ from dr.cli.output import discard_the_rest, say
 
 SECTIONS = {
     "Research": ("plan", "question", "iterate", "add", "status"),
-    "Evidence": ("evidence", "snapshot", "reject", "accept", "check", "commit"),
-    "Report and review": ("compile", "diff", "log", "trace"),
+    "Evidence": ("evidence", "snapshot", "reject", "accept", "check", "recheck", "commit"),
+    "Report and review": ("audit", "compile", "diff", "log", "trace"),
     "Other tools": ("import", "export", "setup", "schema", "mcp"),
 }
 COMMANDS = [name for names in SECTIONS.values() for name in names]

@@ -62,9 +62,9 @@ def _remarks(row: SubquestionStatus) -> str:
 def _headline(status: Status) -> Iterator[str]:
     checked = status.headline
     yield f"{percent(status.overall_coverage)} covered"
-    yield f"{checked.quotes_verified} of {count(checked.quotes, 'quote')} verified"
+    yield f"{checked.quotes_verified} of {checked.quotes} quotes verified"
     if status.statements.total:
-        yield f"{checked.statements_audited} of {count(checked.statements, 'statement')} audited"
+        yield f"{checked.statements_audited} of {checked.statements} statements audited"
     if checked.statements_disputed:
         yield f"{checked.statements_disputed} disputed"
     if checked.has_rechecks:
@@ -74,7 +74,12 @@ def _headline(status: Status) -> Iterator[str]:
 
 
 def _facts(status: Status) -> Iterator[str]:
-    facts = [_state(status), status.depth, count(status.rounds, "round"), count(status.evidence, "item")]
+    facts = [
+        f"{status.depth.capitalize()} study",
+        _state(status),
+        count(status.rounds, "round"),
+        count(status.evidence, "item"),
+    ]
     facts.append(count(status.sources, "independent source"))
     if status.evidence > status.counting:
         facts.append(f"{status.evidence - status.counting} set aside")
@@ -91,8 +96,8 @@ def _facts(status: Status) -> Iterator[str]:
 
 def _state(status: Status) -> str:
     if status.done:
-        return "Targets met: done"
-    return "Research stalled" if status.stalled else "Research in progress"
+        return "done"
+    return "stalled" if status.stalled else "in progress"
 
 
 def _days_since(day: str) -> int:

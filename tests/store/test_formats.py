@@ -99,13 +99,13 @@ def test_values_that_the_old_skill_never_checked_are_kept(tmp_path):
     [
         ('"overview",', '"overview"', ":7: This is not valid JSON"),
         ('"overview"', '"deep"', ":6: `depth`.*overview, thorough, exhaustive"),
-        ('"sq-002"', '"sq-001"', ":15: Two sub-questions"),
-        ('"target_sources": 1', '"target_sources": 0', ":12: `target_sources`"),
+        ('"sq-002"', '"sq-001"', ":18: Two sub-questions"),
+        ('"target_sources": 1', '"target_sources": 0', ":15: `target_sources`"),
         ('  "depth"', '<<<<<<< HEAD\n  "depth"', ":6: A merge left conflict markers"),
         (
-            '"depth"',
-            '"policy": {"require_verified": true, "private_sources": true}, "depth"',
-            ":6: .*exclude each other",
+            '"check_statements": true',
+            '"require_verified": true, "private_sources": true',
+            ":9: .*exclude each other",
         ),
     ],
 )

@@ -1,4 +1,5 @@
 import os
+import random
 import time
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 import dr
 from dr.store.layout import locate
 from dr.workspace import memo
-from tests.support import sourced
+from tests.support import item, sourced
 
 
 def results(study):
@@ -78,3 +79,38 @@ def test_a_damaged_deleted_or_unwritable_cache_changes_nothing(study, ids, own_h
     assert list((own_home / "cache").iterdir()) == []
     monkeypatch.setenv("DR_CACHE_DIR", str(study.root / "plan.json" / "cache"))
     assert results(study) == expected
+
+
+def random_edit(study, rng):
+    ids = [entry.id for entry in dr.evidence(study, include_all=True).items]
+    id, name, topic = rng.choice(ids), f"n{rng.randrange(10**6)}", rng.choice(["sq-001", "sq-002", "sq-003"])
+    statements = [
+        {"id": entry.id, "verdict": "partial", "note": name} for entry in dr.audit_statements(study).statements
+    ]
+    edits = [
+        lambda: study.record(sourced(name, "sq-002"), item(name, "sq-003")),
+        lambda: dr.reject(study, id, "No.", commit=False),
+        lambda: dr.edit_subquestion(study, topic, target=rng.choice([1, 1, 30])),
+        lambda: dr.record_verdicts(study, statements[:1], name),
+        lambda: dr.commit(study),
+        lambda: study.write(f"findings/{topic}.md", f"---\nconfidence: high\n---\nIt held {name} [@{id}].\n"),
+        lambda: study.write(f"evidence/{topic}/{name}.txt", "Stray."),
+        lambda: study.set_plan(policy={"private_sources": rng.random() < 0.5}),
+    ]
+    rng.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_remembered_overview_is_always_the_one_that_the_files_give(study, ids, monkeypatch, seed):
+    """The plan has no `done`, so that finishing adds a line above the one that its warning names."""
+    study.replace("plan.json", '  "done": false,\n', "")
+    study.replace("plan.json", '"subquestions"', '"langauge": "en",\n  "subquestions"')
+    study.record(sourced("b", "sq-002"), sourced("c", "sq-003"))
+    rng = random.Random(seed)
+    for _ in range(10):
+        remembered = dr.status(study), dr.fetches(study)
+        assert memo.recall(locate(study)) is not None
+        with monkeypatch.context() as patch:
+            patch.setenv("DR_CACHE_DIR", "")
+            assert remembered == (dr.status(study), dr.fetches(study))
+        random_edit(study, rng)

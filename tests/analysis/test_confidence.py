@@ -1,0 +1,65 @@
+import pytest
+
+import dr
+from tests.support import item, sourced
+
+
+def standing(study):
+    first = study.json("status", "--json")["subquestions"][0]
+    return first["confidence"], first["ceiling"], first["reservations"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "ceiling", "reservations"),
+    [
+        ([sourced("a"), item("b")], "high", []),
+        ([sourced("a"), sourced("b", url="https://blog.a.org/b")], "moderate", ["one-publisher"]),
+        ([sourced("a", stance="supports"), sourced("b", stance="refutes")], "moderate", ["contested"]),
+        ([sourced("a", relevance=0.79)], "moderate", ["no-strong-source"]),
+        ([sourced("a"), item("b"), item("c")], "moderate", ["mostly-unverified"]),
+        ([item("a", relevance=0.5)], "low", ["no-strong-source", "mostly-unverified"]),
+        ([], "very low", ["below-target", "no-strong-source", "mostly-unverified"]),
+    ],
+)
+def test_each_reservation_costs_one_level(study, entries, ceiling, reservations):
+    study.record(*entries)
+    assert standing(study) == (None, ceiling, reservations)
+
+
+def test_a_level_above_the_ceiling_warns_and_a_dispute_lowers_the_ceiling(study):
+    study.record(sourced(id="trial"))
+    text = "---\nConfidence: High\nbecause: One good trial.\n---\nEfficiency stayed above 2.0 [@trial].\n"
+    assert dr.write_findings(study, "sq-001", text).warnings == [] and dr.read_findings(study, "sq-001") == text
+    (statement,) = dr.audit_statements(study).statements
+    assert statement.line == 5
+    result = dr.record_verdicts(study, [{"id": statement.id, "verdict": "partial", "note": "Only to -15."}], "Reader")
+    assert standing(study) == ("high", "moderate", ["disputed-statement"])
+    assert "findings/sq-001.md:2: The confidence is high" in result.prose[0]
+    assert study.codes() == ["confidence-above-ceiling", "statement-partial"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "level", "codes"),
+    [
+        ("---\nconfidence: very_low\n---\n", "very low", []),
+        ("---\nconfidence: certain\n---\n", None, ["confidence-invalid"]),
+        ("---\nconfidence: very low\nbecuase: x\n---\n", "very low", ["unknown-key"]),
+        ("---\n\nA view {own}.\n\n---\n", None, []),
+    ],
+)
+def test_frontmatter_is_told_from_a_rule(study, opening, level, codes):
+    study.write("findings/sq-001.md", opening + "Wait {own}.\n")
+    assert (standing(study)[0], study.codes()) == (level, codes)
+
+
+def test_an_open_cell_of_the_comparison_is_a_suggestion(study):
+    dr.write_findings(study, "comparison", "| Model | Noise |\n|---|---|\n| Alpha | ? |\n")
+    (gap,) = dr.fetches(study).suggestions
+    assert (gap.kind, gap.queries, study.codes()) == ("comparison-gap", ["Alpha Noise"], [])
+
+
+def test_notes_are_summed_up_and_fail_nothing(study):
+    study.record(*(item(f"s{number}", excerpt=None) for number in range(9)), item("off", excerpt="Beetles doubled."))
+    notes = study.json("check", "--strict", "--format", "json")["notes"]
+    assert sorted(note["code"] for note in notes) == ["evidence-off-topic"] + ["no-quote"] * 9
+    assert {note["severity"] for note in notes} == {"note"} and len(study.run("check").stdout.splitlines()) == 3

@@ -6,6 +6,7 @@ when it has next to no prose of its own beside the phrase.
 
 import re
 from functools import cache
+from string import ascii_lowercase
 
 from dr.base.resources import template
 from dr.base.text import is_unspaced
@@ -15,6 +16,7 @@ from dr.syntax.saved_text import SavedText
 
 _END_CHARS = 400
 _LONGEST_NOTICE = 8_000
+_LONGEST_WITH_LINKS = 100_000
 _SHORTEST_PROSE = 25
 # A line this long is prose even with no full stop, as in a transcript.
 _LONG_LINE = 160
@@ -31,8 +33,10 @@ _WALLS = {
     Doubt.SCRIPT_SHELL: (500, 0),
     Doubt.CONSENT_WALL: (6_000, 120),
 }
+_ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
+_OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
 _MENTION = re.compile(r'"[^"\n]{1,120}"|“[^”\n]{1,120}”|«[^»\n]{1,120}»|„[^“\n]{1,120}“|「[^」\n]{1,120}」|`[^`\n]+`')
-_LINK_TARGET = re.compile(r"\]\([^)\s]*\)|https?://\S+")
+_LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}+\)|https?://\S+")
 _TOOL_NOTICE = re.compile(
     r"(?:<error>.*</error>|\[[^\[\]]*\]|<[^<>]*>|(?:^[*_]*|\.\.\. ?|… ?)\(.*\)|^(?:\.\.\.|…|---|===).*)[\s.…*_]*\Z"
 )
@@ -87,7 +91,9 @@ def of_text(text: str) -> Doubt:
 
 def of_whole_text(text: str) -> Doubt:
     """Slower than `of_text`, and finds a notice among a large site's menus too."""
-    shown = _LINK_TARGET.sub("]", shown_text(SavedText(text))).strip()
+    shown = shown_text(SavedText(text)).strip()
+    if "](" in shown and len(shown) <= _LONGEST_WITH_LINKS:
+        shown = _LINK_TARGET.sub("]", shown)
     if len(shown) <= _LONGEST_NOTICE and _opens_as_an_answer(shown):
         return Doubt.SUMMARY
     if len(shown) <= 2 * _LONGEST_NOTICE and (doubt := _as_notice(shown)):
@@ -134,13 +140,15 @@ def _weight(text: str) -> int:
 def _has_truncation_notice(text: str) -> bool:
     first = text[:_END_CHARS].lstrip().partition("\n")[0]
     last = text[-_END_CHARS:].rstrip().rpartition("\n")[2]
-    for line in (_folded(last), _folded(first)):
+    for written in (last, first):
+        line = _folded(written)
         if not _says(line, Doubt.TRUNCATED):
             continue
         notice = _TOOL_NOTICE.search(line)
         if notice and _says(notice[0], Doubt.TRUNCATED):
             return True
-        if len(line) < _LONG_LINE and _TRUNCATION_LINE.match(line):
+        continues_a_sentence = written.lstrip()[:1].islower()
+        if len(line) < _LONG_LINE and not continues_a_sentence and _TRUNCATION_LINE.match(line):
             return True
     return False
 
@@ -153,8 +161,7 @@ def _opens_as_an_answer(text: str) -> bool:
 
 
 def _as_notice(text: str) -> Doubt:
-    said = " ".join(_MENTION.sub("", _folded(text)).split())
-    suspected = [doubt for doubt in _IN_ORDER if _says(said, doubt)]
+    suspected = _suspected(_folded(text))
     if any(map(_is_error_heading, _folded(text[:_END_CHARS]).split("\n", 3))):
         suspected.append(Doubt.ERROR_PAGE)
     parts = _parts(text) if suspected else []
@@ -163,6 +170,32 @@ def _as_notice(text: str) -> Doubt:
         if is_notice:
             return doubt
     return Doubt.NONE
+
+
+def _suspected(text: str) -> list[Doubt]:
+    """The kinds of notice of which the text has a phrase. Only phrases whose key it has are looked for."""
+    keys = _latin_words(text)
+    if not text.isascii() and _OTHER_SCRIPT.search(text):
+        keys.add(b"")
+    candidates = [pair for key in keys & _phrases_by_key().keys() for pair in _phrases_by_key()[key]]
+    said = text.replace("\n", " ")
+    found = {doubt for phrase, doubt in candidates if phrase in said}
+    return [doubt for doubt in _IN_ORDER if doubt in found]
+
+
+def _latin_words(text: str) -> set[bytes]:
+    return set(text.encode("ascii", "replace").translate(_ONLY_LETTERS).split())
+
+
+@cache
+def _phrases_by_key() -> dict[bytes, list[tuple[str, Doubt]]]:
+    """A phrase's key is its longest run of the letters a to z, which is empty in other scripts."""
+    index: dict[bytes, list[tuple[str, Doubt]]] = {}
+    for doubt in _IN_ORDER:
+        for phrase in _phrases(doubt):
+            key = max(sorted(_latin_words(phrase)), key=len, default=b"")
+            index.setdefault(key, []).append((phrase, doubt))
+    return index
 
 
 def _is_error_heading(line: str) -> bool:

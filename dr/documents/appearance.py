@@ -38,6 +38,8 @@ class _Inherited(NamedTuple):
 
 def of_page(root: Element, find_sheet: SheetFinder) -> Appearance:
     """This also tidies the tree: notes leave their sentences, and a formula that is there twice is kept once."""
+    for shadow in root.xpath("//template[@shadowrootmode or @shadowmode]"):
+        shadow.tag = "span"
     sheets = _sheets(root, find_sheet)
     always_shown = _formulas_shown_otherwise(root) | _revealed_by_script(root)
     appearance = Appearance()
@@ -56,6 +58,7 @@ def of_page(root: Element, find_sheet: SheetFinder) -> Appearance:
             appearance.hidden.add(element)
         if style.get("vertical-align") == "super":
             appearance.raised.add(element)
+        appearance.on_own_line.update(_on_own_line(element, style))
         if label := _page_started(element):
             appearance.pages[element] = label
         if _NOTE_CLASSES.intersection(markup.classes(element)):
@@ -64,6 +67,16 @@ def of_page(root: Element, find_sheet: SheetFinder) -> Appearance:
         blank_page_number(start, label)
     _set_notes_apart(notes)
     return appearance
+
+
+def _on_own_line(element: Element, style: Style) -> list[Element]:
+    """Without a gap, two boxes that hold 10 and 20 would read as 1020. A floated box may be a word's first letter."""
+    display = style.get("display")
+    if display in ("flex", "grid"):
+        return [element, *element]
+    if display in ("block", "list-item", "table", "table-row", "table-cell") and style.get("float", "none") == "none":
+        return [element]
+    return []
 
 
 def _sheets(root: Element, find_sheet: SheetFinder) -> list[str | None]:

@@ -95,7 +95,7 @@ def _read_file(data: bytes, name: str, url: str) -> Document:
     try:
         text = decode(data)
     except Unreadable:
-        # Markup declares its encoding, or a browser would guess it. For plain text, a guess could go unnoticed.
+        # Markup declares its encoding, or a browser or player guesses it. For plain text, a guess could go unnoticed.
         if name.endswith(_HTML_ENDINGS) or _is_markup(data):
             text = charsets.decode(data)
         elif b"\0" in data:
@@ -118,7 +118,7 @@ def _is_wacz(data: bytes) -> bool:
 
 def _is_markup(data: bytes) -> bool:
     opening = data[:_OPENING_BYTES].decode("utf-8-sig", "replace")
-    return web_page.is_page(opening) or jats.is_jats(opening)
+    return web_page.is_page(opening) or jats.is_jats(opening) or subtitles.is_subtitles(clean(opening))
 
 
 def _unknown_format() -> InputError:

@@ -1,8 +1,9 @@
 """The declarations that apply to each element of a page, on a desktop screen."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 from dr.base.resources import require, template
@@ -12,10 +13,11 @@ Style = dict[str, str]
 
 _SCREEN_WIDTH = 1280
 _PIXELS_PER_EM = 16
+_MOST_STEPS = 10_000_000
 _PROPERTIES = frozenset(
     "display visibility opacity font-size color background background-color background-image position left top right "
     "margin-left text-indent clip clip-path width height max-height overflow transform transition animation "
-    "animation-name vertical-align content-visibility".split()
+    "animation-name vertical-align float content-visibility".split()
 )
 
 
@@ -25,23 +27,57 @@ class _Declaration(NamedTuple):
     is_important: bool
 
 
+_NOT_DISPLAYED = _Declaration("display", "none", is_important=False)
+
+
 def _library(name: str) -> Any:
     return require(name, "html", "Reading HTML")
 
 
 def styles(root: Element, sheets: Iterable[str]) -> Iterator[tuple[Element, Style]]:
     """Every element, each after its parent, with the values that the cascade gives it. None is inherited."""
-    matchers = (_matcher((template("documents/conventions.css"),)), _matcher(tuple(sheets)))
-    for wrapper in _library("cssselect2").ElementWrapper.from_html_root(root).iter_subtree():
+    matchers = [_matcher((template("documents/conventions.css"),)), _matcher(tuple(sheets))]
+    for wrapper in _bounded_wrapper().from_html_root(root).iter_subtree():
         element = wrapper.etree_element
-        declarations: list[_Declaration] = []
-        for matcher in matchers:
-            for _, _, _, matched in matcher.match(wrapper):
-                declarations += matched
+        declarations = [_NOT_DISPLAYED] if element.get("hidden", "until-found") != "until-found" else []
+        try:
+            for matcher in matchers:
+                for _, _, _, matched in matcher.match(wrapper):
+                    declarations += matched
+        except _TooManySteps:
+            matchers = []
         if inline := element.get("style"):
             declarations += _declarations(inline)
         declarations.sort(key=lambda declaration: declaration.is_important)
         yield element, {declaration.name: declaration.value for declaration in declarations}
+
+
+class _TooManySteps(Exception):
+    pass
+
+
+def _bounded_wrapper() -> Any:
+    """A selector can take exponential time. Past a fixed number of steps, only attributes are read."""
+    steps = count()
+
+    def step() -> bool:
+        if next(steps) > _MOST_STEPS:
+            raise _TooManySteps
+        return True
+
+    def chain_of(link: str) -> property:
+        def follow(wrapper: Any) -> Iterator[Any]:
+            while (wrapper := getattr(wrapper, link)) is not None and step():
+                yield wrapper
+
+        return property(follow)
+
+    members = {"ancestors": chain_of("parent"), "previous_siblings": chain_of("previous"), "step": staticmethod(step)}
+    return type("BoundedWrapper", (_library("cssselect2").ElementWrapper,), members)
+
+
+def _counted(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda wrapper: wrapper.step() and test(wrapper)
 
 
 def is_for_screen(media: str) -> bool:
@@ -94,6 +130,7 @@ def _matcher(sheets: tuple[str, ...]) -> Any:
                 continue
             for selector in selectors:
                 if selector.pseudo_element is None:
+                    selector.test = _counted(selector.test)
                     matcher.add_selector(selector, declarations)
     return matcher
 

@@ -27,6 +27,7 @@ class Appearance:
     # Elements whose own text is not shown. Their children are listed by themselves.
     hidden: set[Element] = field(default_factory=set)
     raised: set[Element] = field(default_factory=set)
+    on_own_line: set[Element] = field(default_factory=set)
     # The label of the page that starts at an element.
     pages: dict[Element, str] = field(default_factory=dict)
 
@@ -119,8 +120,7 @@ class _Renderer:
         if tag == "math" or tag.endswith(":math"):
             self._write(maths.from_mathml(element), element)
             return False
-        if tag in _BLOCKS:
-            self._break("\n\n")
+        self._break_around(element)
         if tag == "br":
             self._break("\n")
         elif tag == "pre":
@@ -145,13 +145,18 @@ class _Renderer:
             self._superscript = None
         if element is self._subscript:
             self._subscript = None
-        if element.tag in _BLOCKS:
-            self._break("\n\n")
+        self._break_around(element)
         if element.tag == "pre":
             self._preformatted -= 1
         elif element.tag == "q":
             self._write("”", element)
         self._write(element.tail, element.getparent())
+
+    def _break_around(self, element: Element) -> None:
+        if element.tag in _BLOCKS:
+            self._break("\n\n")
+        elif element in self._appearance.on_own_line and not self._preformatted:
+            self.lines.gap(" ")
 
     def _break(self, gap: str) -> None:
         self.lines.gap(gap if self._data_cell is None else " ")

@@ -32,6 +32,7 @@ _CHALLENGE = re.compile(
     r"g-recaptcha|h-captcha|cf-turnstile|px-captcha|_cf_chl_opt|captcha-delivery\.com|_Incapsula_Resource\?[^\"']*incident"
     r"|AwsWafIntegration|anubis_challenge"
 )
+_DOCTYPE = re.compile(r"\s*+(?:(?><\?xml[^>]*>|<!--.*?-->)\s*+)*+<!doctype\s+html", re.I | re.S)
 _MOUNT_POINTS = ("root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root")
 _LONGEST_CHALLENGE = 400
 _LONGEST_SHELL = 200
@@ -39,7 +40,7 @@ _SENTENCE_END = re.compile(r"\w[.!?](?:\s|\Z)(?<!\.\.)|[。！？]")
 
 
 def is_page(text: str) -> bool:
-    return markup.root_name(text) in _PAGE_TAGS or bool(re.match(r"(?i)\s*<!doctype\s+html", text))
+    return markup.root_name(text) in _PAGE_TAGS or bool(_DOCTYPE.match(text))
 
 
 def is_fragment(text: str) -> bool:

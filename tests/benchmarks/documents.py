@@ -28,7 +28,7 @@ def sources(folders):
     for path in sorted(path for folder in folders for path in folder.rglob("*") if path.is_file()):
         if path.suffix in SOURCES or path.name.endswith(".warc.gz"):
             yield path, path.read_bytes()
-        elif path.suffix == ".jsonl":
+        elif path.name == "trials.jsonl":
             for line in path.read_text().splitlines():
                 yield path, json.loads(line)["text"].encode()
 

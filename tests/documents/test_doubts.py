@@ -74,6 +74,7 @@ SOURCES = [
     f"{ARTICLE}\n\nTruncated proteins were found in all samples.",
     f"{ARTICLE}\n\n- Fixed a bug by which long names were truncated (#12)",
     f"{ARTICLE}\n\nLong values are [truncated](https://pumps.org/a)",
+    "Output that is longer than this will be\ntruncated.",
     "Based on the textile survey, output rose by 4%.",
     "Status codes\n\n" + "| 404 Not Found | missing\n\n| 403 Forbidden | refused\n\n" + MENU,
     "⟦dr:hidden⟧Something went wrong. Please try again.⟦dr:shown⟧\n\nOpening hours\n\n9 to 5",

@@ -75,6 +75,10 @@ def test_each_cue_is_said_once_with_its_time(file, cues):
     assert from_text(file) == document == from_text(document.text)
 
 
+def test_subtitles_in_an_old_encoding():
+    assert "café" in from_file(SRT.replace("pumps", "café").encode("cp1252"), "saved").text
+
+
 MARKDOWN = '# A trial\n\nCosts fell by a "third" in Zürich.'
 JINA = f"Title: A trial\n\nURL Source: https://pumps.org/a\n\nPublished Time: 2024-03-05T10:00:00Z\n\nMarkdown Content:\n{MARKDOWN}"
 METADATA = {

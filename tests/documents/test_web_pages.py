@@ -3,6 +3,7 @@ import json
 import pytest
 
 import dr
+from dr.documents import style_sheets
 from dr.documents.reading import from_file, from_text
 from dr.syntax.saved_text import HIDDEN, SHOWN, SavedText
 
@@ -116,6 +117,19 @@ def test_words_that_a_reader_sees_are_not(attributes, css):
     assert (
         text(f"<p>It is <span {attributes}><b>not</b> </span>safe.</p>", f"<style>{css}</style>") == "It is not safe."
     )
+
+
+def test_boxes_side_by_side_stay_apart():
+    assert (
+        text('<p style="display:flex"><b>10</b><b>20</b></p><i style="display:block;float:left">O</i>nce')
+        == "10 20\n\nOnce"
+    )
+
+
+def test_a_selector_that_would_never_finish_is_given_up(monkeypatch):
+    monkeypatch.setattr(style_sheets, "_MOST_STEPS", 10_000)
+    css = f"<style>nav {'div ' * 20} {{ display: none }}</style>"
+    assert text("<div>" * 60 + "It is <b hidden>not </b>safe.", css) == "It is {not }safe."
 
 
 def test_a_printed_page_that_starts_inside_a_sentence():

@@ -5,6 +5,7 @@ need a reader: --crossing names a JSON file of {"paper.pdf": ["A sentence.", ...
 """
 
 import argparse
+import html
 import io
 import json
 import re
@@ -13,7 +14,6 @@ import time
 from pathlib import Path
 
 import pypdfium2
-from lxml import etree
 
 from dr.documents import pdf
 from dr.quotes.matching import Source
@@ -26,10 +26,11 @@ PLAIN = re.compile(r"[A-Z][a-z]*(?:,? \(?(?:[A-Za-z’'-]+|\d[\d.,]*%?)\)?){7,}\
 
 def plain_sentences(path):
     command = ["pdftotext", "-bbox-layout", str(path), "-"]
-    markup = subprocess.run(command, capture_output=True, check=True).stdout
-    root = etree.fromstring(markup, etree.XMLParser(recover=True, resolve_entities=False))
-    for block in root.iter("{*}block"):
-        lines = [" ".join(word.text or "" for word in line) for line in block]
+    markup = subprocess.run(command, capture_output=True, check=True).stdout.decode("utf-8", "replace")
+    # Poppler writes control characters as they are, so this is not XML that a parser accepts.
+    for block in markup.split("</block>"):
+        rows = [re.findall(r"<word [^>]*>([^<]*)", line) for line in block.split("</line>")]
+        lines = [html.unescape(" ".join(words)) for words in rows if words]
         text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(lines)).replace("\n", " ")
         yield from (sentence for sentence in sentences.split(text) if PLAIN.fullmatch(sentence))
 

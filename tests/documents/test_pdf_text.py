@@ -38,6 +38,10 @@ def paragraphs_of(sentences, size=5):
     return [" ".join(sentences[start : start + size]) for start in range(0, len(sentences), size)]
 
 
+def fonts_for(language):
+    return subprocess.run([program("fc-list"), f":lang={language}"], capture_output=True, text=True).stdout
+
+
 def column(sentences, x, width, top=100):
     lines = textwrap.wrap(" ".join(sentences), width)
     return [(x, top + 13 * row, 10, line) for row, line in enumerate(lines)]
@@ -80,6 +84,15 @@ def test_a_page_number_or_running_head_is_in_no_sentence():
     assert read.locator("deaths fell by a tenth in the north.") == "pp. 41–42"
     assert read.locator("deaths fell by 41") is None
     assert read.paragraphs[1:] == ["Heat Review"]
+
+
+def test_a_browsers_head_and_foot_are_close_to_the_text():
+    lines = textwrap.wrap(" ".join(prose(60)), 90)
+    sheets = []
+    for number in (1, 2):
+        body = [(30, 40 + 14 * row, 12, text) for row, text in enumerate(lines[52 * (number - 1) : 52 * number])]
+        sheets.append([*body, (25, 23, 8, "3/5/21, 9:26 AM"), (25, 771, 8, f"https://heat.example/report {number}/2")])
+    assert Read(drawn(*sheets)).paragraphs[-2:] == ["3/5/21, 9:26 AM", "https://heat.example/report"]
 
 
 def test_a_formula_or_a_heading_is_not_passed_over():
@@ -165,6 +178,18 @@ def test_columns_that_are_drawn_out_of_order(order):
     assert Read(drawn(page)).refused(sentences) == []
 
 
+def test_every_fifth_line_is_numbered_in_both_columns():
+    sentences = prose(16)
+    page = []
+    for row, text in enumerate(textwrap.wrap(" ".join(sentences), 45)):
+        x = 50 + 270 * (row // 40)
+        y = 100 + 13 * (row % 40)
+        if row % 5 == 4:
+            page.append((x - 14, y, 6, str(row + 1)))
+        page.append((x, y, 10, text))
+    assert Read(drawn(page)).refused(sentences) == []
+
+
 def test_the_numbers_of_a_list_are_not_line_numbers():
     rows = [f"Heat pumps of make {letter} were fitted in many homes" for letter in "ABCDEFGH"]
     page = [(60, 100 + 14 * number, 11, f"{number}     {row}") for number, row in enumerate(rows, 1)]
@@ -195,9 +220,18 @@ def test_a_ligature_with_no_spelling_is_not_dropped_or_taken_for_a_hyphen():
 def test_other_scripts(language, sentence):
     sentences = [sentence.format(number) for number in range(10, 50)]
     data = typeset(f'#set page("a6", columns: 2, numbering: "1")\n#set text(lang: "{language}")\n{" ".join(sentences)}')
-    fonts = subprocess.run([program("fc-list"), f":lang={language}"], capture_output=True, text=True).stdout
-    need(fonts, f"a font for {language}")
+    need(fonts_for(language), f"a font for {language}")
     assert Read(data).refused(sentences) == []
+
+
+def test_arabic_as_a_browser_prints_it(tmp_path):
+    need(fonts_for("ar"), "a font for Arabic")
+    sentence = "في التجربة استمرت المضخات في العمل طوال أبرد أسبوع من السنة."
+    (tmp_path / "page.html").write_text(f'<html dir="rtl"><meta charset="utf-8"><p>{sentence}', encoding="utf-8")
+    options = ["--headless", "--no-sandbox", "--disable-background-networking", f"--user-data-dir={tmp_path}"]
+    command = [program("chromium"), *options, "--print-to-pdf=page.pdf", "page.html"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    assert Read((tmp_path / "page.pdf").read_bytes()).locator(sentence) == "p. 1"
 
 
 def test_a_documents_own_words_cannot_forge_a_mark():

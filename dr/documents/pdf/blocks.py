@@ -1,5 +1,6 @@
 """From a page's lines to its paragraphs, in reading order."""
 
+from collections.abc import Callable
 from itertools import combinations, pairwise
 
 from dr.documents.pdf.layout import BULLETS, Block, Line, is_same_size
@@ -128,25 +129,25 @@ def _by_position(blocks: list[Block], *, is_right_to_left: bool) -> list[Block]:
     return [block for part in parts for block in _by_position(part, is_right_to_left=is_right_to_left)]
 
 
-def _columns(blocks: list[Block]) -> list[list[Block]]:
-    columns: list[list[Block]] = []
+def _apart(blocks: list[Block], extent: Callable[[Block], tuple[float, float]]) -> list[list[Block]]:
+    """The groups that have clear space between them along one axis."""
+    groups: list[list[Block]] = []
     reach = float("-inf")
-    for block in sorted(blocks, key=lambda block: block.left):
-        if block.left > reach:
-            columns.append([])
-        columns[-1].append(block)
-        reach = max(reach, block.right)
-    return columns
+    for block in sorted(blocks, key=extent):
+        start, end = extent(block)
+        if start > reach:
+            groups.append([])
+        groups[-1].append(block)
+        reach = max(reach, end)
+    return groups
+
+
+def _columns(blocks: list[Block]) -> list[list[Block]]:
+    return _apart(blocks, lambda block: (block.left, block.right))
 
 
 def _bands(blocks: list[Block]) -> list[list[Block]]:
-    rows: list[list[Block]] = []
-    reach = float("-inf")
-    for block in sorted(blocks, key=lambda block: block.top):
-        if block.top > reach:
-            rows.append([])
-        rows[-1].append(block)
-        reach = max(reach, block.bottom)
+    rows = _apart(blocks, lambda block: (block.top, block.bottom))
     bands = [rows[0]]
     for row in rows[1:]:
         if len(_columns(bands[-1] + row)) > 1:

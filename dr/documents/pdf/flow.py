@@ -88,7 +88,8 @@ class Flow:
         page = self._pages[block.page]
         margin = 0.07 * (page.bottom - page.top)
         is_at_edge = block.bottom < page.top + margin or block.bottom > page.bottom - margin
-        return is_at_edge and len(block.lines) == 1 and not block.lines[0].starts_in_lower_case
+        line = block.lines[0]
+        return is_at_edge and len(block.lines) == 1 and not line.starts_in_lower_case and not line.ends_sentence
 
     def _continues(self, block: Block, candidate: Block, passed: list[Block]) -> bool:
         last = block.lines[-1]
@@ -108,6 +109,9 @@ class Flow:
         if is_mid_sentence:
             return not passed or last.width > 0.55 * width
         if _is_indented(candidate) and (last.ends_sentence or _is_caption(candidate)):
+            return False
+        is_heading = first.width < 0.5 * candidate.width and not first.ends_sentence
+        if is_heading:
             return False
         room = width - last.width
         if last.ends_sentence:

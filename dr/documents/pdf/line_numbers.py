@@ -7,7 +7,7 @@ from dr.documents.pdf.glyphs import Glyphs, Span
 
 _LEADING = re.compile(r"([0-9]{1,4})(?: +|$)")
 _TRAILING = re.compile(r"(?:(?<=[^\d ])| +)([0-9]{1,4})$")
-_FEWEST = 6
+_FEWEST = 4
 
 
 class _Numbered(NamedTuple):
@@ -25,6 +25,9 @@ def without_line_numbers(glyphs: Glyphs, spans: list[Span]) -> list[Span]:
             continue
         words = {line.span: line.words for line in counting}
         beside = _beside_prose(glyphs, counting, [words.get(span, span) for span in spans])
+        if all(line.value % 5 == 0 for line in counting):
+            # Between two columns, they are known by their size.
+            beside += [line for line in counting if line not in beside and _is_in_small_type(glyphs, line)]
         if len(beside) >= _FEWEST and not _is_table(glyphs.text, beside):
             words = {line.span: line.words for line in beside}
             shortened = [words.get(span, span) for span in spans]
@@ -64,6 +67,13 @@ def _beside_prose(glyphs: Glyphs, lines: list[_Numbered], spans: list[Span]) -> 
     # A running head may reach further than the text.
     outliers = len(prose) // 10
     return [line for line in lines if not lefts[outliers] - 8 < glyphs.box(line.digit, 0)[0] < rights[outliers] + 4]
+
+
+def _is_in_small_type(glyphs: Glyphs, line: _Numbered) -> bool:
+    start, end = line.words
+    if line.digit > start or start == end:
+        return False
+    return glyphs.size_and_turn(line.digit)[0] < 0.8 * glyphs.size_and_turn(start)[0]
 
 
 def _is_table(text: str, lines: list[_Numbered]) -> bool:

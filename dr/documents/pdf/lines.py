@@ -7,7 +7,7 @@ from dr.documents.pdf import cells
 from dr.documents.pdf.glyphs import LINE_END_HYPHEN, Glyphs, Span
 from dr.documents.pdf.layout import RIGHT_TO_LEFT, UNSPACED, Line
 from dr.documents.pdf.line_numbers import without_line_numbers
-from dr.documents.pdf.spelling import is_raised, spelt, with_superscripts
+from dr.documents.pdf.spelling import as_read, is_raised, spelt
 
 _RUN = re.compile(f"[^ \r\n][^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _LETTERS = re.compile(r"[^\W\d_]{3}")
@@ -110,11 +110,11 @@ def _extend(line: Line, piece: Line) -> None:
 
 
 def _line_text(glyphs: Glyphs, line: Line, spans: list[Span]) -> str:
-    text = with_superscripts(glyphs, line, spans[0])
+    text = as_read(glyphs, line, spans[0])
     for before, span in pairwise(spans):
         gap = glyphs.box(span[0], line.turn)[0] - glyphs.box(before[1] - 1, line.turn)[1]
         is_spaced = glyphs.text[before[1]] == " " or gap > 0.22 * line.size or gap < -2 * line.size
-        piece = with_superscripts(glyphs, line, span)
+        piece = as_read(glyphs, line, span)
         if before[1] - before[0] == 1 and glyphs.size_and_turn(before[0])[0] > 1.8 * line.size:
             # A drop cap is the first letter of its word.
             is_spaced = glyphs.text[before[1]] == " "

@@ -74,7 +74,7 @@ def _detached(rows: list[Row], body_size: float) -> list[list[Row]]:
     """Among the first few rows, the groups that a wide gap follows."""
     groups = [rows[:1]]
     for outer, row in pairwise(rows[: _MOST_ROWS + 1]):
-        if abs(row[0].baseline - outer[0].baseline) > 1.55 * min(body_size, row[0].size):
+        if abs(row[0].baseline - outer[0].baseline) > 1.55 * min(body_size, row[0].size, outer[0].size):
             groups.append([])
         groups[-1].append(row)
     return groups if len(rows) == 1 else groups[:-1]
@@ -116,7 +116,8 @@ def _repeated(edges: list[Edge], page_count: int) -> set[tuple[int, int]]:
         for height, level in by_height.items():
             count = sum(len(by_height.get(near, ())) for near in range(height - 2, height + 3))
             needed = 2 if level[0].inset < 0.085 else max(2, 0.3 * page_count)
-            if is_worded and count >= needed:
+            is_outermost = level[0].inset < 0.05 and pattern != "#"
+            if (is_worded or is_outermost) and count >= needed:
                 found |= {(edge.page, edge.height) for edge in level}
     return found
 

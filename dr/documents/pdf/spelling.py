@@ -8,6 +8,7 @@ from dr.documents.pdf.layout import RAISED_DIGITS, Line
 from dr.quotes.tokens import LOST_GLYPH
 
 _DIGITS = re.compile(r"[0-9]+")
+_RIGHT_TO_LEFT_WORD = re.compile("[\u05d0-\u05ea\u0621-\u065f\u066e-\u06d3]{2,}")
 _SIGNS = "-−–+"
 _RAISE = str.maketrans("0123456789" + _SIGNS, RAISED_DIGITS + "⁻⁻⁻⁺")
 _UNSPELT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -16,9 +17,10 @@ _COMBINING = dict(zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u030
 _LOOSE_ACCENT = re.compile("([¨ˆ˜ˇ˘˚˝]|´(?=[AEIOUaeiouyı])|¸(?=[Cc]))([A-Za-zı])")
 
 
-def with_superscripts(glyphs: Glyphs, line: Line, span: Span) -> str:
-    start, end = span
-    text = glyphs.text[start:end]
+def as_read(glyphs: Glyphs, line: Line, span: Span) -> str:
+    """The span's text, with its raised digits and their signs as superscripts."""
+    start = span[0]
+    text = _in_reading_direction(glyphs, line, span)
     raised: list[int] = []
     for digits in _DIGITS.finditer(text):
         first, after = digits.span()
@@ -35,6 +37,21 @@ def with_superscripts(glyphs: Glyphs, line: Line, span: Span) -> str:
         if is_signed and index - 2 not in raised and _is_raised_sign(glyphs, line, start + index - 1):
             characters[index - 1] = text[index - 1].translate(_RAISE)
     return "".join(characters)
+
+
+def _in_reading_direction(glyphs: Glyphs, line: Line, span: Span) -> str:
+    """PDFium leaves some Arabic and Hebrew words as they were drawn, from left to right."""
+    start, end = span
+    text = glyphs.text[start:end]
+    if text.isascii():
+        return text
+
+    def turned_round(word: re.Match[str]) -> str:
+        first = glyphs.box(start + word.start(), line.turn)[0]
+        last = glyphs.box(start + word.end() - 1, line.turn)[0]
+        return word[0][::-1] if last - first > 0.15 * line.size else word[0]
+
+    return _RIGHT_TO_LEFT_WORD.sub(turned_round, text)
 
 
 def is_raised(glyphs: Glyphs, line: Line, index: int) -> bool:

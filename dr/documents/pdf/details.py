@@ -6,7 +6,7 @@ from collections import Counter
 
 from dr.documents.document import Document
 from dr.documents.pdf import front_page, names, xmp
-from dr.documents.pdf.layout import Line, Page
+from dr.documents.pdf.layout import Line, PdfPage
 from dr.documents.pdf.words import listed
 from dr.syntax import addresses, values
 
@@ -18,7 +18,9 @@ _JUNK_TITLE = re.compile(
 _PLACEHOLDER = re.compile(r"nnnn|xxx|yyyy|\?|[/.]0{5,}$|[/.]123456\d*$|^10\.(?:0+|1000|1234|5555)/", re.IGNORECASE)
 
 
-def described(data: bytes, information: dict[str, str], pages: list[Page], front: list[Line], size: float) -> Document:
+def described(
+    data: bytes, information: dict[str, str], pages: list[PdfPage], front: list[Line], size: float
+) -> Document:
     """Everything but the text. `front` is the whole first page, and `size` that of the body."""
     printed = _letters(" ".join(line.text for line in front + [line for page in pages[1:3] for line in page.lines]))
     own = _own_packet(data, information["Title"], printed)
@@ -83,7 +85,7 @@ def _fuller(stated: list[str], shown: list[str], printed: str) -> list[str]:
     return stated if are_printed and len(stated) >= len(shown) else shown
 
 
-def _own_doi(own: xmp.Properties, information: dict[str, str], pages: list[Page]) -> str:
+def _own_doi(own: xmp.Properties, information: dict[str, str], pages: list[PdfPage]) -> str:
     """One in a field made for it, or in the running head or foot. One that is merely on the first page may be cited."""
     fields = [_first(own, key) for key in ("prism:doi", "crossmark:doi", "pdfx:doi", "dc:identifier")]
     declared = _dois(" ".join([*fields, information["doi"]]))
@@ -95,7 +97,7 @@ def _own_doi(own: xmp.Properties, information: dict[str, str], pages: list[Page]
     return declared.pop() if len(declared) == 1 else ""
 
 
-def _dois_on_own_lines(page: Page) -> set[str]:
+def _dois_on_own_lines(page: PdfPage) -> set[str]:
     texts = [line.text for line in page.lines if line.text.count(" ") <= 1]
     return _dois(" ".join(texts + page.margins))
 

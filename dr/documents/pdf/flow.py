@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dr.documents.pdf.layout import BULLETS, RAISED_DIGITS, Block, Page, is_same_size
+from dr.documents.pdf.layout import BULLETS, RAISED_DIGITS, Block, PdfPage, is_same_size
 from dr.documents.pdf.words import is_caption
 
 # Whole pages of figures may come between the two halves of a sentence.
@@ -13,7 +13,7 @@ _NOTE_OR_ITEM = re.compile(rf"[{RAISED_DIGITS}{BULLETS}*∗†‡]|\[\d+\] [A-Z]
 
 
 class Flow:
-    def __init__(self, blocks: list[Block], pages: list[Page], body_size: float) -> None:
+    def __init__(self, blocks: list[Block], pages: list[PdfPage], body_size: float) -> None:
         self._blocks = blocks
         self._pages = pages
         self._body_size = body_size

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from dr.documents.pdf import names
-from dr.documents.pdf.layout import RAISED_DIGITS, UNSPACED, Line, Page, is_same_size
+from dr.documents.pdf.layout import RAISED_DIGITS, UNSPACED, Line, PdfPage, is_same_size
 from dr.documents.pdf.words import has_listed_word, listed
 
 _NUMBERED_HEADING = re.compile(
@@ -17,7 +17,7 @@ _BYLINE_ROWS = 30
 _COVER_CHARACTERS = 900
 
 
-def title_and_authors(lines: list[Line], page: Page, body_size: float, stated_title: str) -> tuple[str, list[str]]:
+def title_and_authors(lines: list[Line], page: PdfPage, body_size: float, stated_title: str) -> tuple[str, list[str]]:
     groups = _groups(lines)
     title = _stated(groups, stated_title) or _most_prominent(groups, page, body_size)
     if not title:
@@ -61,7 +61,7 @@ def _stated(groups: list[list[Line]], title: str) -> list[Line]:
     return max(matching, key=lambda group: group[0].size, default=[])
 
 
-def _most_prominent(groups: list[list[Line]], page: Page, body_size: float) -> list[Line]:
+def _most_prominent(groups: list[list[Line]], page: PdfPage, body_size: float) -> list[Line]:
     lowest = page.top + 0.6 * (page.bottom - page.top)
     large = [group for group in groups if group[0].size >= 1.15 * body_size and len(_text(group)) > 3]
     banners = [group for group in large if len(group[0].cells) > 1 and _is_masthead(group[0].cells[0])]

@@ -47,7 +47,7 @@ class Line(Struct, gc=False):
         return self.width * (len(word) + 1) / len(self.text)
 
 
-class Page(Struct):
+class PdfPage(Struct):
     lines: list[Line]
     top: float
     bottom: float

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dr.documents.pdf import folios
-from dr.documents.pdf.layout import RAISED_DIGITS, Line, Page
+from dr.documents.pdf.layout import RAISED_DIGITS, Line, PdfPage
 from dr.documents.pdf.words import is_caption
 
 _NUMBER = re.compile(r"\d+|\b[ivxlc]+$|^[ivxlc]+\b")
@@ -33,7 +33,7 @@ class Edge(NamedTuple):
         return _NUMBER.sub("#", self.text).replace(" ", "")
 
 
-def set_margins_aside(pages: list[Page], body_size: float) -> None:
+def set_margins_aside(pages: list[PdfPage], body_size: float) -> None:
     """Moves lines from each page's `lines` to its `margins`, and sets its `label`."""
     edges = [edge for index, page in enumerate(pages) for edge in _edges(index, page, body_size)]
     printed = folios.printed_numbers([(edge.page, edge.height, edge.lines) for edge in edges])
@@ -52,7 +52,7 @@ def set_margins_aside(pages: list[Page], body_size: float) -> None:
         page.label = label
 
 
-def _edges(index: int, page: Page, body_size: float) -> list[Edge]:
+def _edges(index: int, page: PdfPage, body_size: float) -> list[Edge]:
     rows: list[Row] = []
     for line in sorted(page.lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.4 * line.size:
@@ -80,15 +80,15 @@ def _detached(rows: list[Row], body_size: float) -> list[list[Row]]:
     return groups if len(rows) == 1 else groups[:-1]
 
 
-def _height(page: Page, row: Row) -> int:
+def _height(page: PdfPage, row: Row) -> int:
     return round(row[0].baseline - page.top)
 
 
-def _inset(page: Page, line: Line) -> float:
+def _inset(page: PdfPage, line: Line) -> float:
     return min(line.baseline - page.top, page.bottom - line.baseline) / max(page.bottom - page.top, 1)
 
 
-def _may_be_running(page: Page, row: Row, body_size: float) -> bool:
+def _may_be_running(page: PdfPage, row: Row, body_size: float) -> bool:
     first = row[0]
     if first.text.isdecimal() and len(row) == 1:
         return _inset(page, first) < 0.3
@@ -99,7 +99,7 @@ def _may_be_running(page: Page, row: Row, body_size: float) -> bool:
     return inset < 0.07 or (inset < 0.2 and first.size < 1.25 * body_size)
 
 
-def _edge(index: int, page: Page, row: Row, group: tuple[int, ...]) -> Edge:
+def _edge(index: int, page: PdfPage, row: Row, group: tuple[int, ...]) -> Edge:
     lines = sorted(row, key=lambda line: line.left)
     text = " ".join(line.text for line in lines)
     return Edge(index, lines, _height(page, row), _inset(page, row[0]), text, group)
@@ -122,7 +122,7 @@ def _repeated(edges: list[Edge], page_count: int) -> set[tuple[int, int]]:
     return found
 
 
-def _move_to_margin(page: Page, edge: Edge, folio: folios.Folio | None) -> None:
+def _move_to_margin(page: PdfPage, edge: Edge, folio: folios.Folio | None) -> None:
     moved = {id(line) for line in edge.lines}
     page.lines = [line for line in page.lines if id(line) not in moved]
     text = edge.text

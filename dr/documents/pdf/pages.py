@@ -9,7 +9,7 @@ from dr.base import limits
 from dr.base.errors import InputError
 from dr.base.resources import require
 from dr.documents.pdf.glyphs import Glyphs, turned
-from dr.documents.pdf.layout import Line, Page
+from dr.documents.pdf.layout import Line, PdfPage
 from dr.documents.pdf.lines import read_lines
 
 MOST_PAGES = 10_000
@@ -18,7 +18,7 @@ _STAMP_CHARACTERS = 400
 _SPLIT_IT = "Save the pages that you need as a PDF of their own."
 
 
-def read_pages(data: bytes) -> tuple[list[Page], dict[str, str]]:
+def read_pages(data: bytes) -> tuple[list[PdfPage], dict[str, str]]:
     """The pages, and the file's information dictionary."""
     pdfium = require("pypdfium2", "pdf", "Reading PDF")
     with _opened(pdfium, data) as pdf:
@@ -74,7 +74,7 @@ def _lines(pdfium: Any, source: Any, index: int) -> list[Line]:
         return read_lines(Glyphs(pdfium.raw, text_page.raw), is_first_page=index == 0)
 
 
-def _page(pdfium: Any, source: Any, index: int, label: str) -> Page:
+def _page(pdfium: Any, source: Any, index: int, label: str) -> PdfPage:
     lines = _lines(pdfium, source, index)
     characters: Counter[int] = Counter()
     for line in lines:
@@ -90,7 +90,7 @@ def _page(pdfium: Any, source: Any, index: int, label: str) -> Page:
     others = sorted((line for line in lines if line.turn != turn), key=lambda line: (line.turn, round(line.baseline)))
     sideways = "\n".join(line.text for line in others)
     upright = [line for line in lines if line.turn == turn]
-    return Page(upright, upper_edge, lower_edge, label, is_picture, [sideways] if sideways else [])
+    return PdfPage(upright, upper_edge, lower_edge, label, is_picture, [sideways] if sideways else [])
 
 
 def _has_large_picture(pdfium: Any, source: Any) -> bool:

@@ -7,7 +7,7 @@ from dr.documents.document import Document
 from dr.documents.pdf import details
 from dr.documents.pdf.blocks import read_blocks
 from dr.documents.pdf.flow import Flow
-from dr.documents.pdf.layout import Page, usual_size
+from dr.documents.pdf.layout import PdfPage, usual_size
 from dr.documents.pdf.margins import set_margins_aside
 from dr.documents.pdf.pages import read_pages
 from dr.model.states import Doubt
@@ -38,7 +38,7 @@ def read_document(data: bytes) -> Document:
     return document._replace(text=text)
 
 
-def _margin_paragraphs(pages: list[Page]) -> list[list[Part]]:
+def _margin_paragraphs(pages: list[PdfPage]) -> list[list[Part]]:
     """They come last and once each, where they can be quoted but are next to no sentence."""
     first_pages: dict[str, int] = {}
     for index, page in enumerate(pages):
@@ -55,7 +55,7 @@ def _check_legible(paragraphs: list[list[Part]], *, is_scan: bool) -> None:
         raise InputError(f"This PDF has no text, so it is probably a scan. {_RUN_OCR}")
 
 
-def _marked(paragraphs: list[list[Part]], pages: list[Page]) -> str:
+def _marked(paragraphs: list[list[Part]], pages: list[PdfPage]) -> str:
     current = None
     written = []
     for paragraph in paragraphs:

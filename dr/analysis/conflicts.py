@@ -169,9 +169,6 @@ class Targets:
     def is_known(self, name: str, by: Evidence) -> bool:
         return any(item.id != by.id for item in self.items(self.resolve(name, by)))
 
-    def named(self, name: str, by: Evidence) -> list[Evidence]:
-        return [item for item in self.items(self.resolve(name, by)) if item.id != by.id]
-
 
 def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
     """Independent sources that say nearly the same thing, with another figure or a negation."""

@@ -46,9 +46,7 @@ def command(
     elif all_studies and out is not None:
         if check or commit or at is not None:
             raise click.UsageError("With --all, --out cannot go with --check, --commit or --at.")
-        plans = [plan for plan in options.studies(study, True) if plan]
-        for result in dr.compile_site(plans, Path(out), format=form or Format.MARKDOWN):
-            output.finish(result, _written(result))
+        _publish([plan for plan in options.studies(study, True) if plan], Path(out), form or Format.MARKDOWN, brief)
     else:
         status = 0
         for plan in options.studies(study, all_studies):
@@ -64,6 +62,17 @@ def command(
             if (check and result.changed) or result.commit_error is not None:
                 status = max(status, 1)
         sys.exit(status)
+
+
+def _publish(plans: list[str], out: Path, form: str, brief: bool) -> None:
+    from dr.api.publishing import publish
+
+    site = publish(plans, out, format=form, brief=brief)
+    for result in site.compiled:
+        output.finish(result, _written(result))
+    for failure in site.failures:
+        output.say(f"Error in {failure.study}: {failure.error}")
+    sys.exit(site.exit_code)
 
 
 def _print(study: str | None, form: Format, at: str | None, brief: bool) -> None:

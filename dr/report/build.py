@@ -1,70 +1,82 @@
-"""From an assessed study to the report model."""
+"""From an appraised study to the report model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from dr.analysis import checks, conflicts
-from dr.analysis.coverage import Assessment
+from dr.analysis.appraisal import Appraisal
 from dr.base.errors import StudyError
-from dr.base.text import comparable, percent
-from dr.model.study import SUMMARY
-from dr.prose.document import Block, Heading, plain_text
-from dr.report import findings
-from dr.report.citations import Citations
+from dr.prose.document import Block, Heading
+from dr.report import answers, confidence, masthead, quotes, sides
+from dr.report import brief as short
+from dr.report.draft import Draft
+from dr.report.findings import finding
 from dr.report.methodology import methodology
 from dr.report.model import Report, Section, SectionKey
 from dr.report.omissions import omissions
+from dr.report.references import references
 from dr.report.summary import summary
 from dr.report.wording import Wording
 
+_MOST_PROBLEMS = 100
 
-def build(assessment: Assessment, *, brief: bool = False, exact_dates: bool = False) -> Report:
-    words, citations = Wording(assessment.plan.language), Citations(assessment)
-    prose = _sound_prose(assessment, words)
-    disputes = conflicts.declared(assessment)
-    contested = conflicts.contested(disputes)
-    disputes += conflicts.possible(assessment, disputes)
-    topics = assessment.topics.values()
+
+def build(appraisal: Appraisal, *, brief: bool = False, exact_dates: bool = False) -> Report:
+    """Raises if the prose, or a saved source, would make the report say what the files do not."""
+    if appraisal.blockers:
+        listed = [str(found) for found in appraisal.blockers[:_MOST_PROBLEMS]]
+        raise StudyError("The report was not compiled. Mend these first:", listed)
+    assessment = appraisal.assessment
+    words = Wording(assessment.plan.language, exact_dates)
+    draft = Draft(appraisal, words)
+    sections = []
     # Built in reading order, which is what numbers the citations.
-    parts: dict[str, Sequence[Block]] = {
-        "summary": citations.resolve(prose.get(SUMMARY, ())) or summary(assessment, disputes, citations, words),
-        "methodology": methodology(assessment, words),
-        "findings": [
-            findings.overview(assessment, contested, words),
-            *(findings.finding(topic, prose.get(topic.id, ()), contested, citations, words) for topic in topics),
-        ],
-        **({"conflicts": findings.conflicts(disputes, citations, words)} if disputes else {}),
-        "gaps": omissions(assessment, words),
-    }
-    covered, subquestions = sum(not topic.is_short for topic in topics), words.count("subquestion", len(topics))
-    status = [
-        words("status.done" if assessment.done else "status.partial"),
-        words("status.coverage", coverage=percent(assessment.coverage)),
-        words("status.targets", covered=covered, subquestions=subquestions),
-        words.count("independent", assessment.independent_sources),
-        *([words("status.contested", n=len(contested))] if contested else []),
-    ]
-    sections = [Section(SectionKey(key), words(f"heading.{key}"), blocks) for key, blocks in parts.items()]
-    references = citations.references(words)
-    return Report(assessment.plan.question, status, sections, references, disputes, contested, assessment, words)
+    for key, write in (_BRIEF if brief else _FULL).items():
+        if blocks := write(draft):
+            sections.append(Section(key, words(f"heading.{key}"), blocks))
+    return Report(
+        title=assessment.plan.question,
+        status=masthead.status(draft),
+        sections=sections,
+        references=references(draft, with_relevance=not brief),
+        conflicts=draft.conflicts,
+        contested=draft.contested,
+        assessment=assessment,
+        words=words,
+        byline=masthead.byline(draft),
+        is_brief=brief,
+        cited_cards=[quotes.card(item, draft) for item in list(draft.citations.cited.values())] if brief else (),
+    )
 
 
-def _sound_prose(assessment: Assessment, words: Wording) -> dict[str, Sequence[Block]]:
-    """The host's prose. Raises if it, or a saved source, would make the report say what the files do not."""
-    problems = list(checks.snapshot_errors(assessment.study))
-    written: dict[str, Sequence[Block]] = {}
-    if assessment.study.prose:
-        from dr.analysis import prose_checks
+def _authored(draft: Draft, key: SectionKey) -> list[Block]:
+    """A sub-question that has a section's name keeps the file."""
+    if key in draft.assessment.topics or not draft.has_prose(key):
+        return []
+    from dr.report.authored import Authored
 
-        for name, prose in prose_checks.parse_all(assessment).items():
-            problems += prose_checks.errors(assessment, name, prose)
-            title = words("heading.summary") if name == SUMMARY else assessment.topics[name].subquestion.label
-            written[name] = _without_title(prose.blocks, {comparable(title), name})
-    if problems:
-        raise StudyError("The report was not compiled. Mend these first:", [str(found) for found in problems[:100]])
-    return written
+    blocks = Authored(draft, key).under(Heading(2, [draft.words(f"heading.{key}")]))
+    return blocks + confidence.of_section(key, draft)
 
 
-def _without_title(blocks: list[Block], titles: set[str]) -> list[Block]:
-    """The report gives the heading already."""
-    first = blocks[0] if blocks else None
-    return blocks[1:] if isinstance(first, Heading) and comparable(plain_text(first.content)) in titles else blocks
+def _findings(draft: Draft) -> list[Block]:
+    return [answers.table(draft), *(finding(topic, draft) for topic in draft.assessment.topics.values())]
+
+
+_Writers = dict[SectionKey, Callable[[Draft], Sequence[Block]]]
+_DECISION: _Writers = {
+    SectionKey.SUMMARY: lambda draft: _authored(draft, SectionKey.SUMMARY) or summary(draft),
+    SectionKey.RECOMMENDATION: lambda draft: _authored(draft, SectionKey.RECOMMENDATION),
+    SectionKey.COMPARISON: lambda draft: _authored(draft, SectionKey.COMPARISON),
+}
+_FULL: _Writers = {
+    **_DECISION,
+    SectionKey.METHODOLOGY: methodology,
+    SectionKey.FINDINGS: _findings,
+    SectionKey.CONFLICTS: sides.conflicts,
+    SectionKey.GAPS: omissions,
+}
+_BRIEF: _Writers = {
+    **_DECISION,
+    SectionKey.FINDINGS: short.findings,
+    SectionKey.CONFLICTS: short.conflicts,
+    SectionKey.GAPS: short.gaps,
+}

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from dr.base import limits
 from dr.base.errors import StudyError, Unreadable
-from dr.base.text import percent
+from dr.base.text import percent, readable
 from dr.report import markdown
-from dr.report.direction import printable
 from dr.report.model import Report, SectionKey
+from dr.report.outline import REFERENCES
 
 _MEND = "Mend the template, or delete it to use the standard one."
 # A template that places neither these nor `sections` gets them at the end of `summary`, so that it hides nothing.
@@ -38,7 +38,7 @@ def render(report: Report, parts: markdown.Parts, template: str, name: str) -> s
         if section["key"] in _AFTER_SUMMARY
     }
     request = {"template": template, "variables": _variables(report, parts), "unplaced": unplaced, "path": sys.path}
-    text = printable(_run(json.dumps(request))).rstrip("\n") + "\n"
+    text = readable(_run(json.dumps(request))).rstrip("\n") + "\n"
     _check_citations(text, markdown.standard(parts), name)
     return text
 
@@ -54,7 +54,7 @@ def _variables(report: Report, parts: markdown.Parts) -> dict[str, object]:
         "byline": parts.byline,
         "authors": [markdown.escape(author) for author in assessment.plan.authors],
         "sections": parts.sections,
-        "headings": {section["key"]: section["heading"] for section in parts.sections},
+        "headings": {key: report.words(f"heading.{key}") for key in (*SectionKey.words(), REFERENCES)},
         "depth": assessment.plan.depth,
         "language": assessment.plan.language,
         "rounds": assessment.rounds,

@@ -2,19 +2,23 @@
 
 import re
 
-from dr.base.text import visible
+from msgspec import structs
 
-# Embeddings, overrides and isolates. An override can make text read as it is not stored, so none is passed on.
-_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+from dr.base.text import readable
+from dr.prose.document import Inline, Inlines, Link, Styled, plain_text
+
+_RIGHT_TO_LEFT_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT_LETTERS}]")
+_LEFT_TO_RIGHT_WORD = rf"[^\W\d_{_RIGHT_TO_LEFT_LETTERS}][^\W{_RIGHT_TO_LEFT_LETTERS}]*"
+_LEFT_TO_RIGHT_RUN = re.compile(rf"({_LEFT_TO_RIGHT_WORD}(?:\W+[^\W{_RIGHT_TO_LEFT_LETTERS}]+)*)")
 _WORD = re.compile(r"[^\W\d_]\S*")
 
 
-def printable(text: str) -> str:
-    """Text for a report: without direction controls, and with a picture of any other control character."""
-    if text.isprintable():
-        return text
-    return visible(_DIRECTION_CONTROLS.sub("", text))
+class RightToLeft(Styled):
+    """Made by `directed`, for a renderer."""
+
+
+printable = readable
 
 
 def has_right_to_left(text: str) -> bool:
@@ -27,3 +31,26 @@ def is_right_to_left(text: str) -> bool:
         return False
     words = _WORD.findall(text)
     return 2 * sum(map(has_right_to_left, words)) >= max(len(words), 1)
+
+
+def left_to_right_runs(text: str) -> list[tuple[str, bool]]:
+    """A right-to-left passage in runs, each with whether it is one of left-to-right words."""
+    return [(run, index % 2 == 1) for index, run in enumerate(_LEFT_TO_RIGHT_RUN.split(text)) if run]
+
+
+def directed(content: Inlines) -> Inlines:
+    """The content as one `RightToLeft` if it mostly is, or else with each such passage in it as one."""
+    text = plain_text(content)
+    if not has_right_to_left(text):
+        return content
+    if is_right_to_left(text):
+        return [RightToLeft("", content)]
+    return [_directed(inline) for inline in content]
+
+
+def _directed(inline: Inline) -> Inline:
+    if isinstance(inline, str) and is_right_to_left(inline):
+        return RightToLeft("", [inline])
+    if isinstance(inline, Link | Styled):
+        return structs.replace(inline, content=directed(inline.content))
+    return inline

@@ -1,141 +1,19 @@
-"""The report as GitHub Flavored Markdown. This is the one place that escapes text for it."""
+"""The report as GitHub Flavored Markdown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from dr.base.text import visible
-from dr.prose.document import (
-    Block,
-    Break,
-    Bullets,
-    Code,
-    CodeBlock,
-    Composite,
-    Heading,
-    Inlines,
-    Link,
-    Note,
-    Paragraph,
-    Quotation,
-    Styled,
-    Table,
-)
-from dr.report.model import Report, bar
+from dr.base.text import bar, readable
+from dr.prose.document import Block, Bullets, CodeBlock, Composite, Heading, Inlines, Paragraph, Quotation, Table
+from dr.report.markdown_text import InlineWriter, fence
+from dr.report.markdown_text import code_span as code_span
+from dr.report.markdown_text import escape as escape
+from dr.report.model import Report
+from dr.report.outline import REFERENCES, Outline, is_external
 
-# Only what would act is escaped, so that the file stays pleasant to read as plain text.
-# The last two would start a bare link, inside which GitHub shows backslashes.
-_ACTIVE = re.compile(
-    r"[\\`*\[\]<|~$_&:.](?:(?<![_&:.])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=&)(?=#?\w+;)|(?<=:)(?=//)|(?<=[wW]{3}\.))"
-)
-_LINE_OPENER = re.compile(r"^[ \t]*(?:([#>+=:-])|(\d+)([.)])(?=\s|\\?$)|)", re.MULTILINE)
-_MARKS = {"em": "*", "strong": "**", "s": "~~"}
-_HARD_BREAK = "\\\n"
-
-
-def escape(text: str) -> str:
-    return _ACTIVE.sub(_with_backslash, visible(text))
-
-
-def _with_backslash(found: re.Match[str]) -> str:
-    return "\\" + found[0]
-
-
-def _fence(code: str, shortest: int) -> str:
-    return "`" * max(shortest, max(map(len, re.findall("`+", code)), default=0) + 1)
-
-
-def code_span(text: str) -> str:
-    text = visible(text).replace("\n", " ")
-    fence = _fence(text, 1)
-    padding = " " if fence != "`" or text[:1] == text[-1:] == " " else ""
-    return f"{fence}{padding}{text}{padding}{fence}"
-
-
-def inlines(content: Inlines, one_line: bool = False) -> str:
-    text, after_note = "", False
-    for inline in content:
-        if isinstance(inline, str):
-            piece = escape(inline).replace("\n", " " if one_line else _HARD_BREAK)
-            if after_note and piece[:1] in ("(", ":"):
-                piece = "\\" + piece
-        elif isinstance(inline, Note):
-            piece = f"[^{inline.number}]"
-        elif isinstance(inline, Link):
-            piece = _link(inline)
-        elif isinstance(inline, Styled):
-            piece = _MARKS[inline.style] + inlines(inline.content, one_line) + _MARKS[inline.style]
-        elif isinstance(inline, Code):
-            piece = code_span(inline.text.replace("|", "\\|") if one_line else inline.text)
-        else:
-            assert isinstance(inline, Break)
-            piece = " " if one_line else _HARD_BREAK if inline.hard else "\n"
-        if text[-1:] == "!" and piece[:1] == "[":
-            text = text[:-1] + "\\!"
-        text += piece
-        after_note = isinstance(inline, Note) or (after_note and not piece)
-    return text
-
-
-def _link(link: Link) -> str:
-    url = link.url
-    if link.content[0] == url and len(link.content) == 1 and re.fullmatch(r"https?://[\w./?=&%#+~:,@()-]+", url):
-        return f"<{url}>"
-    if not url.replace("/", "").replace("-", "").replace(".", "").isalnum():
-        url = re.sub(r"[\s()<>\\|$`]", lambda found: f"%{ord(found[0]):02X}", url)
-        url = re.sub(r"&(?=#?\w+;)", "&amp;", url)
-    return f"[{inlines(link.content, one_line=True)}]({url})"
-
-
-def _paragraph(content: Inlines) -> str:
-    text = inlines(content)
-    if text[:1].isalpha() and "\n" not in text:
-        return text
-    return _LINE_OPENER.sub(lambda found: f"{found[2] or ''}\\{found[1] or found[3]}" if found.lastindex else "", text)
-
-
-def _heading_text(content: Inlines) -> str:
-    return re.sub(r"(?<!\S)(#+\s*)$", r"\\\1", inlines(content, one_line=True))
-
-
-def blocks(content: Sequence[Block]) -> str:
-    return "\n\n".join(filter(None, map(_block, content)))
-
-
-def _block(block: Block) -> str:
-    if isinstance(block, Paragraph):
-        return _paragraph(block.content)
-    if isinstance(block, Composite):
-        return blocks(block.plain)
-    if isinstance(block, Quotation):
-        return _prefixed(blocks(block.blocks), "> ", "> ")
-    if isinstance(block, Heading):
-        return f"{'#' * block.level} {_heading_text(block.content)}"
-    if isinstance(block, Bullets):
-        markers = ("- " if block.start is None else f"{block.start + n}. " for n in range(len(block.items)))
-        items = [
-            _prefixed(_list_item(item), mark, " " * len(mark)) for item, mark in zip(block.items, markers, strict=True)
-        ]
-        return "\n".join(items)
-    if isinstance(block, Table):
-        head, *rows = ([inlines(cell, one_line=True) for cell in row] for row in (block.head, *block.rows))
-        return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
-    if isinstance(block, CodeBlock):
-        fence = _fence(block.text, 3)
-        return f"{fence}\n{visible(block.text)}\n{fence}"
-    return "***"
-
-
-def _list_item(content: Sequence[Block]) -> str:
-    is_tight = len(content) == 2 and isinstance(content[1], Bullets) and content[1].start in (None, 1)
-    return "\n".join(map(_block, content)) if is_tight and isinstance(content[0], Paragraph) else blocks(content)
-
-
-def _prefixed(text: str, first: str, rest: str) -> str:
-    if "\n" not in text:
-        return first + text
-    opening, *lines = text.split("\n")
-    return "\n".join([first + opening, *(rest + line if line else rest.rstrip() for line in lines)])
+_LINE_OPENER = re.compile(r"^[ \t]*(?:(?P<number>\d+(?=[.)](?:\s|\\?$)))?(?P<mark>(?(number)[.)]|[#>+=:-])))?", re.M)
 
 
 class Parts(NamedTuple):
@@ -146,12 +24,21 @@ class Parts(NamedTuple):
     sections: list[dict[str, str]]
 
 
-def parts(report: Report) -> Parts:
-    references = (_prefixed(_paragraph(entry.content), f"[^{entry.number}]: ", "    ") for entry in report.references)
-    sections = [{"key": part.key, "heading": part.heading, "body": blocks(part.blocks)} for part in report.sections]
-    sections.append({"key": "references", "heading": report.words("heading.references"), "body": "\n".join(references)})
-    status = f"{bar(report.assessment.coverage)} {escape(report.status_line)}"
-    return Parts(_heading_text([report.title]), status, _paragraph([" · ".join(report.byline)]), sections)
+def parts(report: Report, has_file: Callable[[str], bool]) -> Parts:
+    """A link to a path for which `has_file` is false becomes plain text."""
+    writer = _Writer(report, has_file)
+    sections = [
+        {"key": section.key, "heading": section.heading, "body": writer.blocks(section.blocks)}
+        for section in report.sections
+    ]
+    notes = (_prefixed(writer.paragraph(entry.content), f"[^{entry.number}]: ", "    ") for entry in report.references)
+    sections.append({"key": REFERENCES, "heading": report.words("heading.references"), "body": "\n".join(notes)})
+    return Parts(
+        title=writer.heading_text([report.title]),
+        status=f"{bar(report.assessment.coverage)} {escape(report.status_line)}",
+        byline=writer.paragraph([" · ".join(report.byline)]),
+        sections=sections,
+    )
 
 
 def standard(parts: Parts) -> str:
@@ -160,3 +47,79 @@ def standard(parts: Parts) -> str:
     for section in parts.sections:
         texts += [f"## {section['heading']}", section["body"]]
     return "\n\n".join(filter(None, texts)) + "\n"
+
+
+class _Writer:
+    def __init__(self, report: Report, has_file: Callable[[str], bool]) -> None:
+        self._outline = Outline(report)
+        self._has_file = has_file
+        self._inlines = InlineWriter(self._destination)
+
+    def _destination(self, url: str) -> str:
+        if is_external(url):
+            return url
+        if url.startswith("#"):
+            return url.lower() if self._outline.find(url) else ""
+        path = url.partition("#")[0].partition("?")[0]
+        return url if self._has_file(unquote(path)) else ""
+
+    def paragraph(self, content: Inlines) -> str:
+        text = self._inlines(content)
+        if text[:1].isalpha() and "\n" not in text:
+            return text
+        return _LINE_OPENER.sub(_as_text, text)
+
+    def heading_text(self, content: Inlines) -> str:
+        return re.sub(r"(?<!\S)(#+\s*)$", r"\\\1", self._inlines(content, one_line=True))
+
+    def blocks(self, content: Sequence[Block]) -> str:
+        return "\n\n".join(filter(None, map(self._block, content)))
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Paragraph):
+            return self.paragraph(block.content)
+        if isinstance(block, Composite):
+            return self.blocks(block.plain)
+        if isinstance(block, Quotation):
+            return _prefixed(self.blocks(block.blocks), "> ", "> ")
+        if isinstance(block, Heading):
+            return f"{'#' * block.level} {self.heading_text(block.content)}"
+        if isinstance(block, Bullets):
+            return self._list(block)
+        if isinstance(block, Table):
+            return self._table(block)
+        if isinstance(block, CodeBlock):
+            ticks = fence(block.text, 3)
+            return f"{ticks}\n{readable(block.text)}\n{ticks}"
+        return "***"
+
+    def _list(self, bullets: Bullets) -> str:
+        items = []
+        for index, item in enumerate(bullets.items):
+            marker = "- " if bullets.start is None else f"{bullets.start + index}. "
+            items.append(_prefixed(self._list_item(item), marker, " " * len(marker)))
+        return "\n".join(items)
+
+    def _list_item(self, content: Sequence[Block]) -> str:
+        match content:
+            case [Paragraph(), Bullets(start=None | 1)]:
+                return "\n".join(map(self._block, content))
+        return self.blocks(content)
+
+    def _table(self, table: Table) -> str:
+        head, *rows = ([self._inlines(cell, one_line=True) for cell in row] for row in (table.head, *table.rows))
+        return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def _as_text(opener: re.Match[str]) -> str:
+    """The start of a line, without what would make it a list, a heading, a quotation or code."""
+    if not opener["mark"]:
+        return ""
+    return f"{opener['number'] or ''}\\{opener['mark']}"
+
+
+def _prefixed(text: str, first: str, rest: str) -> str:
+    if "\n" not in text:
+        return first + text
+    opening, *lines = text.split("\n")
+    return "\n".join([first + opening, *(rest + line if line else rest.rstrip() for line in lines)])

@@ -6,10 +6,9 @@ from msgspec import Struct
 
 from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic
-from dr.base.text import is_unspaced
 from dr.model.evidence import Evidence
 from dr.model.states import State, Verdict
-from dr.prose.document import Block, Composite, Inlines, Note, Styled, Table, plain_text
+from dr.prose.document import Block, Composite, Inlines, Note, Styled
 from dr.report.wording import Wording
 
 
@@ -90,6 +89,10 @@ class Rounds(Composite):
     coverage: Sequence[tuple[int, float]]
 
 
+class Standing(Composite):
+    """The line under a sub-question's heading: its sources and its state."""
+
+
 class Finding(Composite):
     """All that the report says under one sub-question."""
 
@@ -130,6 +133,8 @@ class Reference(Struct, gc=False):
     content: Inlines
     # The item that has the source's details.
     details: Evidence
+    # Its publisher's notices, such as a retraction.
+    notices: Inlines = ()
 
 
 class Report(Struct):
@@ -145,24 +150,9 @@ class Report(Struct):
     byline: Sequence[str] = ()
     # A brief has no methodology, no `Finding` and no `Card`: its citations lead to the references.
     is_brief: bool = False
+    # For a brief, a card for each item that it cites. They stand in no section.
+    cited_cards: Sequence[Card] = ()
 
     @property
     def status_line(self) -> str:
         return " · ".join(self.status)
-
-
-def bar(share: float, width: int = 10) -> str:
-    """Full only at 100%, and empty only at none."""
-    filled = min(max(round(share * width), share > 0), width - (share < 1))
-    return "■" * filled + "□" * (width - filled)
-
-
-def column_widths(table: Table) -> list[float]:
-    """Shares of the page's width, for formats that cannot fit columns to their content."""
-    columns = zip(table.head, *table.rows[:50], strict=True)
-    lengths = [min(max(16, *(_width(plain_text(cell)) for cell in column)), 50) for column in columns]
-    return [length / sum(lengths) for length in lengths]
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(map(is_unspaced, text[:50]))

@@ -1,47 +1,82 @@
 """What the report does not cover: gaps, reservations, and the items set aside."""
 
 from dr.analysis import gaps
-from dr.analysis.coverage import Assessment, SetAside, Topic
+from dr.analysis.coverage import SetAside, Topic
 from dr.base.text import decimal, shorten
 from dr.model.states import Stance
-from dr.prose.document import Block, Bullets, Heading, Inline, Paragraph, Styled
+from dr.prose.document import Block, Break, Bullets, Heading, Inline, Paragraph, Styled
+from dr.report import quotes
 from dr.report.citations import address
-from dr.report.findings import file_link, source_count
+from dr.report.draft import Draft
+from dr.report.findings import source_count
+from dr.report.model import Aside
+from dr.report.references import notices
 from dr.report.wording import Wording
 
+_LEAD_CHARS = 120
 
-def omissions(assessment: Assessment, words: Wording) -> list[Block]:
+
+def omissions(draft: Draft) -> list[Block]:
+    assessment, words = draft.assessment, draft.words
     short, thin = [], []
     for topic in assessment.topics.values():
-        remarks = _reservations(topic, words)
+        remarks = _remarks(topic, words)
         if topic.is_short:
             tried = assessment.searches.get(topic.id)
             searches = words("gap.tried", queries=words.listed(tried)) if tried else ""
-            short.append(_line(topic, [words("gap." + gaps.gap_cause(assessment, topic)), searches, *remarks], words))
-        elif remarks := [words("gap.only-weak")] * gaps.rests_on_weak(topic) + remarks:
+            short.append(_line(topic, [_cause(topic, draft), searches, *remarks], words))
+            continue
+        if gaps.rests_on_weak(topic):
+            remarks.insert(0, words("gap.only-weak"))
+        if remarks:
             thin.append(_line(topic, remarks, words))
-    blocks: list[Block] = [
-        Bullets(short) if short else Paragraph([words("gap.none" if assessment.done else "gap.no-plan")])
-    ]
-    if assessment.stalled:
-        blocks.append(Paragraph([words("gap.stalled")]))
+    blocks = _shortfalls(short, draft)
     if thin:
         blocks += [Paragraph([words("gap.thin")]), Bullets(thin)]
     if set_aside := assessment.set_aside:
-        minimum = assessment.plan.policy.min_relevance
         blocks.append(Heading(3, [words("heading.set-aside")]))
-        blocks.append(Bullets([[Paragraph(_set_aside(entry, minimum, words))] for entry in set_aside]))
+        blocks.append(Bullets([[_aside(entry, draft)] for entry in set_aside]))
     return blocks
 
 
-def _reservations(topic: Topic, words: Wording) -> list[str]:
+def in_short(draft: Draft) -> list[Block]:
+    """Each gap in a line."""
+    topics = draft.assessment.topics.values()
+    return _shortfalls([_line(topic, [_cause(topic, draft)], draft.words) for topic in topics if topic.is_short], draft)
+
+
+def _shortfalls(short: list[list[Block]], draft: Draft) -> list[Block]:
+    assessment, words = draft.assessment, draft.words
+    blocks: list[Block] = []
+    if not short:
+        blocks.append(Paragraph([words("gap.none" if assessment.done else "gap.no-plan")]))
+    if lines := short + _open_cells(draft):
+        blocks.append(Bullets(lines))
+    if assessment.stalled:
+        blocks.append(Paragraph([words("gap.stalled")]))
+    return blocks
+
+
+def _open_cells(draft: Draft) -> list[list[Block]]:
+    if not draft.assessment.study.prose:
+        return []
+    places = (" — ".join(filter(None, (cell.row, cell.column))) for cell in draft.appraisal.findings.open_cells)
+    return [[Paragraph(draft.words.inlines("gap.cell", cell=[Styled("strong", [place])]))] for place in places]
+
+
+def _cause(topic: Topic, draft: Draft) -> str:
+    return draft.words(f"gap.{gaps.gap_cause(draft.assessment, topic)}")
+
+
+def _remarks(topic: Topic, words: Wording) -> list[str]:
     remarks = []
     if publisher := gaps.sole_publisher(topic):
         remarks.append(words("gap.publisher", publisher=publisher))
     if topic.counting and all(item.stance == Stance.NEUTRAL for item in topic.counting):
         remarks.append(words("gap.only-neutral"))
     if topic.leads:
-        remarks.append(words("gap.leads", leads=words.listed([shorten(lead.label, 120) for lead in topic.leads])))
+        leads = [shorten(lead.label, _LEAD_CHARS) for lead in topic.leads]
+        remarks.append(words("gap.leads", leads=words.listed(leads)))
     return remarks
 
 
@@ -51,11 +86,26 @@ def _line(topic: Topic, remarks: list[str], words: Wording) -> list[Block]:
     return [Paragraph(words.inlines("gap.line", question=question, sources=sources, cause=cause))]
 
 
-def _set_aside(entry: SetAside, minimum: float, words: Wording) -> list[Inline]:
-    item = entry.item
+def _aside(entry: SetAside, draft: Draft) -> Aside:
+    words, item = draft.words, entry.item
+    minimum = draft.assessment.plan.policy.min_relevance
     reason = words.sentences(
-        words("aside." + entry.cause, relevance=decimal(item.rating or 0), minimum=minimum),
+        words(f"aside.{entry.cause}", relevance=decimal(item.rating or 0), minimum=minimum),
         words("aside.reason", reason=entry.reason) if entry.reason else "",
     )
-    source = [item.title, " · " if item.title and item.url else "", address(item.url)]
-    return words.inlines("aside.line", source=source, file=[file_link(item)], reason=reason)
+    source = [item.title, " · " if item.title and item.url else "", address(item.url), *notices(draft, item.source)]
+    content = words.inlines("aside.line", source=source, file=[quotes.file_link(item)], reason=reason)
+    return Aside([Paragraph([*content, Break(), *_offered(entry, draft)])], item)
+
+
+def _offered(entry: SetAside, draft: Draft) -> list[Inline]:
+    """What the item said, and under which sub-question."""
+    words, item = draft.words, entry.item
+    topic = draft.assessment.topics.get(item.subquestion_id)
+    question = topic.subquestion.label if topic else item.subquestion_id
+    said = quotes.excerpt(item, words)
+    if item.excerpt and not item.paraphrase:
+        said = words.inlines("quoted", text=said)
+    if item.locator:
+        said.append(words("aside.locator", locator=item.locator))
+    return [*words.inlines("aside.offered", question=[question], said=said), *quotes.remarks(item, draft)]

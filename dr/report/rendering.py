@@ -1,15 +1,17 @@
 """From an opened study to the bytes of its report."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from dr.base import limits
 from dr.base.errors import StudyError, Unreadable
 from dr.model.problems import Problem, problem
 from dr.report import markdown
 from dr.report.build import build
-from dr.report.formats import Format
+from dr.report.formats import Format, file_name
 from dr.report.model import Report
 from dr.store.layout import TEMPLATE
+from dr.store.trees import Tree
 from dr.syntax.decoding import decode
 from dr.workspace.opening import Opened
 
@@ -18,7 +20,7 @@ _GITHUB_RENDERS_BYTES = 512 * 1024
 
 def report_of(opened: Opened, format: Format, brief: bool = False) -> Report:
     # Markdown is the record that is committed and compared, so it gives times as they are stored.
-    return build(opened.assessment, brief=brief, exact_dates=format == Format.MARKDOWN and not brief)
+    return build(opened.appraisal, brief=brief, exact_dates=format == Format.MARKDOWN and not brief)
 
 
 def render(opened: Opened, format: Format, brief: bool = False) -> bytes:
@@ -79,9 +81,22 @@ def _template(opened: Opened) -> str | None:
 
 
 def _markdown(opened: Opened, report: Report, template: str | None) -> str:
-    parts = markdown.parts(report)
+    parts = markdown.parts(report, partial(_has_file, opened.tree))
     if template is None:
         return markdown.standard(parts)
     from dr.report import custom_template
 
     return custom_template.render(report, parts, template, opened.location.shown(TEMPLATE))
+
+
+def _has_file(tree: Tree, path: str) -> bool:
+    # The report may link to itself before it is first written.
+    if path in tree.listing().stamps or path == file_name(Format.MARKDOWN):
+        return True
+    if path.partition("/")[0] in ("", "..") or not path.isprintable() or "\\" in path:
+        return False
+    try:
+        return tree.read(path, 0) is not None
+    except Unreadable:
+        # It is there: a limit of 0 keeps it from being read.
+        return True

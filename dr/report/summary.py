@@ -1,65 +1,77 @@
 """The executive summary of a study whose host has written none."""
 
-import re
-
-from dr.analysis.conflicts import Conflict
-from dr.analysis.coverage import Assessment, Topic, strongest_first
+from dr.analysis.conflicts import ConflictKind
+from dr.analysis.coverage import Topic, strongest_first
 from dr.base.text import one_line, percent, shorten
 from dr.model.evidence import Evidence
 from dr.prose.document import Block, Bullets, Inline, Paragraph, Styled
-from dr.report.citations import Citations
-from dr.report.wording import Wording
+from dr.report import quotes
+from dr.report.draft import Draft
+from dr.syntax import sentences
 
 _MOST_FINDINGS = 4
+_MOST_DIFFERING = 3
 _EXCERPT_CHARS = 320
 
 
-def summary(assessment: Assessment, conflicts: list[Conflict], citations: Citations, words: Wording) -> list[Block]:
-    answered = [topic for topic in assessment.topics.values() if topic.counting]
-    strongest = sorted(answered, key=lambda topic: strongest_first(topic.ranked[0])[:2])[:_MOST_FINDINGS]
-    lines = [_finding(topic, conflicts, citations, words) for topic in answered if topic in strongest]
-    topics = assessment.topics.values()
-    sources, rounds = (
-        words.count("independent", assessment.independent_sources),
-        words.count("round", assessment.rounds),
-    )
-    short, subquestions = sum(topic.is_short for topic in topics), words.count("subquestion", len(topics))
-    possible = sum(conflict.kind == "possible" for conflict in conflicts)
-    counts = [(len(conflicts) - possible, "conflict"), (possible, "possible")]
-    disputes = words("comma").join(words.count(noun, number) for number, noun in counts if number)
-    closing = [
-        *([] if lines else [words("summary.nothing")]),
-        words("summary.coverage", coverage=percent(assessment.coverage), sources=sources, rounds=rounds),
-        words("summary.done") if assessment.done else words("summary.gaps", short=short, subquestions=subquestions),
-        words("summary.conflicts", conflicts=disputes) if disputes else words("summary.no-conflicts"),
-        words("quotes", **assessment.quotes),
-    ]
-    lines += ([line] for line in closing)
+def summary(draft: Draft) -> list[Block]:
+    answered = [topic for topic in draft.assessment.topics.values() if topic.counting]
+    strongest = sorted(answered, key=_strength)[:_MOST_FINDINGS]
+    lines = [_finding(topic, draft) for topic in answered if topic in strongest]
+    if not lines:
+        lines.append([draft.words("summary.nothing")])
+    lines += ([line] for line in _closing(draft))
     return [Bullets([[Paragraph(line)] for line in lines])]
 
 
-def _finding(topic: Topic, conflicts: list[Conflict], citations: Citations, words: Wording) -> list[Inline]:
+def _strength(topic: Topic) -> tuple[float, bool]:
+    rating, is_unverified, _ = strongest_first(topic.ranked[0])
+    return rating, is_unverified
+
+
+def _closing(draft: Draft) -> list[str]:
+    assessment, words = draft.assessment, draft.words
+    sources = words.count("independent", assessment.independent_sources)
+    rounds = words.count("round", assessment.rounds)
+    short = sum(topic.is_short for topic in assessment.topics.values())
+    subquestions = words.count("subquestion", len(assessment.topics))
+    possible = sum(conflict.kind == ConflictKind.POSSIBLE for conflict in draft.conflicts)
+    counts = {"conflict": len(draft.conflicts) - possible, "possible": possible}
+    conflicts = words("comma").join(words.count(noun, number) for noun, number in counts.items() if number)
+    return [
+        words("summary.coverage", coverage=percent(assessment.coverage), sources=sources, rounds=rounds),
+        words("summary.done") if assessment.done else words("summary.gaps", short=short, subquestions=subquestions),
+        words("summary.conflicts", conflicts=conflicts) if conflicts else words("summary.no-conflicts"),
+        words("quotes", **assessment.quotes),
+    ]
+
+
+def _finding(topic: Topic, draft: Draft) -> list[Inline]:
     question = [Styled("strong", [topic.subquestion.label])]
-    for conflict in conflicts:
-        if conflict.kind != "possible" and any(
-            item.subquestion_id == topic.id for item in conflict.one + conflict.other
-        ):
-            one, other = (min(side, key=strongest_first) for side in (conflict.one, conflict.other))
-            first, second = _gist(one, citations, words), _gist(other, citations, words)
-            return words.inlines("summary.contested", question=question, one=first, other=second)
+    for conflict in draft.appraisal.conflicts:
+        if any(item.subquestion_id == topic.id for item in (*conflict.one, *conflict.other)):
+            one, other = (_gist(min(side, key=strongest_first), draft) for side in (conflict.one, conflict.other))
+            return draft.words.inlines("summary.contested", question=question, one=one, other=other)
     item = next((item for item in topic.ranked if item.excerpt), topic.ranked[0])
-    line: list[Inline] = [*question, " ", *_gist(item, citations, words)]
-    sides = (
-        pair for conflict in conflicts for pair in ((conflict.one, conflict.other), (conflict.other, conflict.one))
-    )
-    if differing := [other[0] for own, other in sides if item in own]:
-        line += words.inlines("summary.differs", notes=citations.notes(differing[:3]))
+    line: list[Inline] = [*question, " ", *_gist(item, draft)]
+    differing = []
+    for conflict in draft.conflicts:
+        if item in conflict.one:
+            differing.append(conflict.other[0])
+        if item in conflict.other:
+            differing.append(conflict.one[0])
+    if differing:
+        line += draft.words.inlines("summary.differs", notes=draft.citations.notes(differing[:_MOST_DIFFERING]))
     return line
 
 
-def _gist(item: Evidence, citations: Citations, words: Wording) -> list[Inline]:
-    key = "summary.no-excerpt" if not item.excerpt else "summary.paraphrase" if item.paraphrase else "quoted"
-    return [words(key, text=_opening(item.excerpt or item.label)), citations.note(item)]
+def _gist(item: Evidence, draft: Draft) -> list[Inline]:
+    words = draft.words
+    if not item.excerpt:
+        return [words("summary.no-excerpt", text=_opening(item.label)), draft.citations.note(item)]
+    said = words.inlines("summary.paraphrase" if item.paraphrase else "quoted", text=[_opening(item.excerpt)])
+    place = words("aside.locator", locator=item.locator) if item.locator else ""
+    return [*said, place, draft.citations.note(item), *quotes.remarks(item, draft)]
 
 
 def _opening(excerpt: str) -> str:
@@ -67,6 +79,8 @@ def _opening(excerpt: str) -> str:
     text = one_line(excerpt)
     if len(text) <= _EXCERPT_CHARS:
         return text
-    ends = [found.end() for found in re.finditer(r"(?<=\w{3})[.?!](?= [A-Z])|[。？！]", text[: 2 * _EXCERPT_CHARS])]
-    fitting = [end for end in ends if end <= _EXCERPT_CHARS][-1:] or ends[:1]
-    return text[: fitting[0]] + " […]" if fitting else shorten(text, 2 * _EXCERPT_CHARS)
+    ends = list(sentences.ends(text, 0, 2 * _EXCERPT_CHARS))
+    if not ends:
+        return shorten(text, 2 * _EXCERPT_CHARS)
+    cut = max((end for end in ends if end <= _EXCERPT_CHARS), default=ends[0])
+    return text if cut == len(text) else text[:cut] + " […]"

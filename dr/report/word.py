@@ -6,51 +6,49 @@ import os
 import re
 import subprocess
 import zipfile
-from collections.abc import Sequence
-from typing import Any
 
 from dr.base.errors import InputError
 from dr.base.resources import require, template
-from dr.base.text import visible
-from dr.prose.document import (
-    Block,
-    Break,
-    Bullets,
-    Code,
-    CodeBlock,
-    Composite,
-    Heading,
-    Inline,
-    Inlines,
-    Link,
-    Note,
-    Paragraph,
-    Quotation,
-    Styled,
-    Table,
-)
-from dr.report.model import Card, Report, column_widths
+from dr.report import pages
+from dr.report.model import Report
+from dr.report.outline import Outline
+from dr.report.pandoc_tree import KEPT_ROW_STYLES, Tree, node, xml_text
 
-_NO_ATTRIBUTES: list[Any] = ["", [], []]
-_STYLES = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}
 # Pandoc stamps the document with this instead of the time: 1 January 1980, the earliest date a zip file can hold.
 _EPOCH = "315532800"
+_OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_FOOTER_RELATION = f'<Relationship Id="rIdFooter" Type="{_OFFICE}/footer" Target="footer.xml"/>'
+_FOOTER_TYPE = (
+    '<Override PartName="/word/footer.xml" '
+    'ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.footer+xml"/>'
+)
+# A4, in twentieths of a point.
+_PAGE = (
+    '<w:sectPr><w:footerReference w:type="default" r:id="rIdFooter"/><w:pgSz w:w="11906" w:h="16838"/>'
+    '<w:pgMar w:top="{0}" w:right="{0}" w:bottom="{0}" w:left="{0}" w:header="560" w:footer="560" w:gutter="0"/>'
+    "</w:sectPr>"
+)
+_MARGIN, _BRIEF_MARGIN = 1300, 1080
 
 
 def render(report: Report) -> bytes:
     pandoc = require("pypandoc", "docx", "A Word report").get_pandoc_path()
     version = json.loads(_run(pandoc, ["--from=markdown", "--to=json"], b""))["pandoc-api-version"]
-    tree = _Tree(report)
-    blocks = [_styled("Subtitle", [_node("Para", tree.inlines([report.status_line]))])]
-    for section in report.sections:
-        blocks += tree.blocks([Heading(2, [section.heading]), *section.blocks])
-    blocks += tree.blocks([Heading(2, [report.words("heading.references")])])
-    for entry in report.references:
-        label = _node("Span", [[f"ref-{entry.number}", [], []], tree.inlines([f"[{entry.number}] "])])
-        blocks.append(_styled("Bibliography", [_node("Para", [label, *tree.inlines(entry.content)])]))
-    meta = {"title": _node("MetaInlines", tree.inlines([report.title])), "lang": _node("MetaString", "en")}
+    outline = Outline(report)
+    tree = Tree(outline, pages.Footnotes(report))
+    sections = [tree.blocks(section) for section in outline.sections]
+    if headings := pages.contents(report, outline):
+        sections.insert(pages.contents_position(report), tree.contents(report.words("heading.contents"), headings))
+    blocks = [
+        *tree.lines("Subtitle", " · ".join(report.byline)),
+        *tree.lines("Status", report.status_line),
+        *(block for section in sections for block in section),
+        *tree.blocks([outline.references]),
+        *map(tree.reference, report.references),
+    ]
+    meta = {"title": node("MetaInlines", tree.inlines([report.title])), "lang": node("MetaString", "en")}
     document = json.dumps({"pandoc-api-version": version, "meta": meta, "blocks": blocks})
-    return _restyled(_run(pandoc, ["--from=json", "--to=docx", "--output=-"], document.encode()), report.words.language)
+    return _finished(_run(pandoc, ["--from=json", "--to=docx", "--output=-"], document.encode()), report)
 
 
 def _run(pandoc: str, arguments: list[str], given: bytes) -> bytes:
@@ -62,98 +60,55 @@ def _run(pandoc: str, arguments: list[str], given: bytes) -> bytes:
     return done.stdout
 
 
-def _restyled(document: bytes, language: str) -> bytes:
-    """Replace some of Pandoc's styles with those of templates/word-styles.xml."""
-    ours = template("word-styles.xml")
-    ids = "|".join(re.findall(r'w:styleId="(\w+)"', ours))
+def _finished(document: bytes, report: Report) -> bytes:
+    """Pandoc's document with what its syntax tree cannot say: styles, the page, and rows that do not split."""
+    edits = {
+        "word/styles.xml": lambda xml: _restyled(xml, report.words.language),
+        "word/document.xml": lambda xml: _paged(xml, report.is_brief),
+        "word/_rels/document.xml.rels": lambda xml: _appended(xml, _FOOTER_RELATION),
+        "[Content_Types].xml": lambda xml: _appended(xml, _FOOTER_TYPE),
+        "docProps/core.xml": lambda xml: _with_authors(xml, report),
+    }
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(document)) as source, zipfile.ZipFile(result, "w") as target:
         for member in source.infolist():
             data = source.read(member)
-            if member.filename == "word/styles.xml":
-                styles = re.sub(rf'(?s)<w:style [^>]*w:styleId="(?:{ids})".*?</w:style>', "", data.decode())
-                if language == "zh":
-                    styles = re.sub(r'(<w:lang [^>]*w:eastAsia=")[^"]*', r"\1zh-CN", styles)
-                data = styles.replace("</w:styles>", ours + "</w:styles>").encode()
-            elif member.filename == "word/document.xml":
-                # LibreOffice would start the footnotes again from 1 under each heading.
-                data = re.sub(rb"<w:numRestart [^>]*/>", b"", data)
+            if member.filename in edits:
+                data = edits[member.filename](data.decode()).encode()
             target.writestr(member, data)
+        target.writestr(zipfile.ZipInfo("word/footer.xml"), template("word-footer.xml"))
     return result.getvalue()
 
 
-def _node(kind: str, content: Any = None) -> dict[str, Any]:
-    return {"t": kind} if content is None else {"t": kind, "c": content}
+def _appended(xml: str, child: str) -> str:
+    end = xml.rindex("</")
+    return xml[:end] + child + xml[end:]
 
 
-def _styled(style: str, blocks: list[Any]) -> dict[str, Any]:
-    return _node("Div", [["", [], [["custom-style", style]]], blocks])
+def _restyled(xml: str, language: str) -> str:
+    ours = template("word-styles.xml")
+    ids = "|".join(re.findall(r'w:styleId="(\w+)"', ours))
+    xml = re.sub(rf'(?s)<w:style [^>]*w:styleId="(?:{ids})".*?</w:style>', "", xml)
+    if language == "zh":
+        xml = re.sub(r'(<w:lang [^>]*w:eastAsia=")[^"]*', r"\1zh-CN", xml)
+    return _appended(xml, ours)
 
 
-class _Tree:
-    def __init__(self, report: Report) -> None:
-        self._unplaced = {entry.number: entry.content for entry in report.references}
+def _paged(xml: str, is_brief: bool) -> str:
+    # Pandoc's own section would have LibreOffice start the footnotes again from 1 under each heading.
+    page = _PAGE.format(_BRIEF_MARGIN if is_brief else _MARGIN)
+    xml = re.sub(r"(?s)<w:sectPr\s*/>|<w:sectPr>.*?</w:sectPr>", page, xml)
+    return re.sub(r"(?s)<w:tr>.*?</w:tr>", lambda found: _row(found[0]), xml)
 
-    def inlines(self, content: Inlines) -> list[Any]:
-        return [node for inline in content for node in self._inline(inline)]
 
-    def _note(self, number: int) -> dict[str, Any]:
-        """Word numbers footnotes in order, as the report does. Later uses point to the list of references."""
-        if number in self._unplaced:
-            return _node("Note", [_node("Para", self.inlines(self._unplaced.pop(number)))])
-        return _node(
-            "Superscript", [_node("Link", [_NO_ATTRIBUTES, [_node("Str", str(number))], [f"#ref-{number}", ""]])]
-        )
+def _row(xml: str) -> str:
+    if not any(f'<w:pStyle w:val="{style.replace(" ", "")}"' in xml for style in KEPT_ROW_STYLES):
+        return xml
+    if "<w:trPr>" in xml:
+        return xml.replace("<w:trPr>", "<w:trPr><w:cantSplit/>", 1)
+    return xml.replace("<w:tr>", "<w:tr><w:trPr><w:cantSplit/></w:trPr>", 1)
 
-    def _inline(self, inline: Inline) -> list[Any]:
-        match inline:
-            case str():
-                lines = re.sub("[\ufffe\uffff]", "\ufffd", visible(inline)).split("\n")
-                return [node for line in lines for node in (_node("LineBreak"), _node("Str", line))][1:]
-            case Note():
-                # A bare raised number after a figure would read as a power.
-                opening, closing = (_node("Superscript", [_node("Str", bracket)]) for bracket in "[]")
-                return [opening, self._note(inline.number), closing]
-            case Link():
-                return [_node("Link", [_NO_ATTRIBUTES, self.inlines(inline.content), [inline.url, ""]])]
-            case Styled():
-                return [_node(_STYLES[inline.style], self.inlines(inline.content))]
-            case Code():
-                return [_node("Code", [_NO_ATTRIBUTES, visible(inline.text)])]
-        return [_node("LineBreak" if isinstance(inline, Break) and inline.hard else "Space")]
 
-    def blocks(self, content: Sequence[Block]) -> list[Any]:
-        return [node for block in content for node in self._block(block)]
-
-    def _block(self, block: Block) -> list[Any]:
-        match block:
-            case Paragraph():
-                return [_node("Para", self.inlines(block.content))]
-            case Heading():
-                return [_node("Header", [block.level - 1, _NO_ATTRIBUTES, self.inlines(block.content)])]
-            case Quotation():
-                return [_node("BlockQuote", self.blocks(block.blocks))]
-            case Bullets() if block.start is None:
-                return [_node("BulletList", [self.blocks(item) for item in block.items])]
-            case Bullets():
-                numbering = [block.start, _node("Decimal"), _node("Period")]
-                return [_node("OrderedList", [numbering, [self.blocks(item) for item in block.items]])]
-            case Table():
-                return [self._table(block)]
-            case CodeBlock():
-                return [_node("CodeBlock", [_NO_ATTRIBUTES, visible(block.text)])]
-            case Card():
-                return [*self.blocks(block.plain[:1]), _styled("Evidence Details", self.blocks(block.plain[1:]))]
-            case Composite():
-                return self.blocks(block.plain)
-        return [_node("HorizontalRule")]
-
-    def _table(self, table: Table) -> dict[str, Any]:
-        def row(cells: Sequence[Inlines]) -> list[Any]:
-            plain = ([_node("Plain", self.inlines(cell))] for cell in cells)
-            return [_NO_ATTRIBUTES, [[_NO_ATTRIBUTES, _node("AlignDefault"), 1, 1, cell] for cell in plain]]
-
-        columns = [[_node("AlignDefault"), _node("ColWidth", width)] for width in column_widths(table)]
-        head = [_NO_ATTRIBUTES, [row(table.head)]]
-        body = [[_NO_ATTRIBUTES, 0, [], [row(cells) for cells in table.rows]]]
-        return _node("Table", [_NO_ATTRIBUTES, [None, []], columns, head, body, [_NO_ATTRIBUTES, []]])
+def _with_authors(xml: str, report: Report) -> str:
+    creator = f"<dc:creator>{xml_text('; '.join(report.assessment.plan.authors))}</dc:creator>"
+    return re.sub(r"<dc:creator\s*/>|<dc:creator></dc:creator>", lambda _: creator, xml)

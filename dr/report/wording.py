@@ -6,15 +6,21 @@ from collections.abc import Sequence
 from dr.base.resources import localised
 from dr.prose.document import Inline, Inlines
 
+_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:T.*)?)?")
+
 
 class Wording:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, exact_dates: bool = False) -> None:
         self.language = language
+        self._exact_dates = exact_dates
         self._phrases = localised("wording", language) | localised("page-wording", language)
 
     def __call__(self, key: str, **values: object) -> str:
         phrase: str = self._phrases[key]
         return phrase.format(**values) if values else phrase
+
+    def get(self, key: str, otherwise: str) -> str:
+        return self(key if key in self._phrases else otherwise)
 
     def inlines(self, key: str, **values: Inlines) -> list[Inline]:
         """A phrase whose blanks hold formatted text."""
@@ -31,6 +37,26 @@ class Wording:
 
     def sentences(self, *parts: str) -> str:
         return self("space").join(filter(None, parts))
+
+    def as_sentence(self, text: str) -> str:
+        """Someone's own words, with a full stop if they have no closing mark."""
+        return self("sentence", text=text) if text[-1:].isalnum() else text
+
+    def date(self, stored: str) -> str:
+        return stored if self._exact_dates else self.readable_date(stored)
+
+    def day(self, stored: str) -> str:
+        return self.date(stored.partition("T")[0])
+
+    def readable_date(self, stored: str) -> str:
+        """A date that is not in ISO form, such as "Spring 2024", stays as it is."""
+        found = _ISO_DATE.fullmatch(stored)
+        if not found:
+            return stored
+        year, month = found[1], self._phrases["months"][int(found[2]) - 1]
+        if found[3]:
+            return self("date.day", year=year, month=month, day=int(found[3]))
+        return self("date.month", year=year, month=month)
 
     def listed(self, names: Sequence[str], limit: int = 5) -> str:
         rest = [self("more", n=len(names) - limit)] if len(names) > limit else []

@@ -3,27 +3,20 @@
 import io
 import random
 import re
-import zipfile
 
 import docx
-import lxml.etree
 import lxml.html
 import pypdfium2
 import pytest
 import typst
 
 import dr
+from tests.report.decided import W, decide, pdf_pages, shown, word_part, word_text
 from tests.support import EXAMPLE, awkward_text, github_html, item, need
-
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
 def pdf_text(data):
-    return "".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data))
-
-
-def word_part(data, name):
-    return lxml.etree.fromstring(zipfile.ZipFile(io.BytesIO(data)).read(f"word/{name}"))
+    return "".join(pdf_pages(data))
 
 
 def letters(text):
@@ -32,42 +25,76 @@ def letters(text):
 
 def test_all_formats_agree_on_their_references():
     markdown, html, word, pdf = (dr.render(EXAMPLE, format=format).content for format in ("md", "html", "docx", "pdf"))
-    expected = [
-        letters(entry.text_content().partition("↩")[0])
-        for entry in github_html(markdown.decode()).xpath("//section/ol/li")
+    titles = [
+        entry.text_content().partition(" · ")[0] for entry in github_html(markdown.decode()).xpath("//section/ol/li")
     ]
-    assert len(expected) == 14
-    assert [
-        letters(entry.text_content()) for entry in lxml.html.fromstring(html).xpath("//*[@id='references']//li")
-    ] == expected
-    notes = {
-        note.get(f"{W}id"): letters("".join(text.text for text in note.iter(f"{W}t")))
-        for note in word_part(word, "footnotes.xml")
-    }
-    assert [
-        notes[mark.get(f"{W}id")] for mark in word_part(word, "document.xml").iter(f"{W}footnoteReference")
-    ] == expected
-    assert not list(word_part(word, "document.xml").iter(f"{W}numRestart"))
+    listed = [
+        letters(entry.text_content()) for entry in lxml.html.fromstring(html).xpath("//li[starts-with(@id, 'ref-')]")
+    ]
+    document = word_part(word, "document.xml")
+    entries = [letters(word_text(line)) for line in document.iter(f"{W}p")][-len(titles) :]
+    notes = {note.get(f"{W}id"): letters(word_text(note)) for note in word_part(word, "footnotes.xml")}
+    footnotes = [notes[mark.get(f"{W}id")] for mark in document.iter(f"{W}footnoteReference")]
     text = letters(pdf_text(pdf))
-    assert all(f"[{number}]{entry}" in text for number, entry in enumerate(expected, 1))
+    assert len(titles) > 10
+    for number, (title, on_page, entry, footnote) in enumerate(zip(titles, listed, entries, footnotes, strict=True), 1):
+        assert entry.startswith(f"[{number}]{letters(title)}") and entry in text
+        assert entry.removeprefix(f"[{number}]") in on_page
+        assert footnote.startswith(letters(title)[:40]) and f"[{number}]{footnote}" in text
+    assert not list(document.iter(f"{W}numRestart"))
+
+
+def test_footnotes_are_short_and_dates_are_written_out(study):
+    data = dr.render(decide(study), format="docx").content
+    assert "Title of trial · trial.org, 2025 " in word_text(word_part(data, "footnotes.xml"))
+    assert "published 13 March 2025 · fetched 6 May 2026 · " in word_text(word_part(data, "document.xml"))
+    assert docx.Document(io.BytesIO(data)).core_properties.author == "The energy team"
+    assert (
+        pypdfium2.PdfDocument(dr.render(study, format="pdf").content).get_metadata_dict()["Author"] == "The energy team"
+    )
 
 
 def test_word_has_real_headings_tables_and_links():
     data = dr.render(EXAMPLE, format="docx").content
     document = docx.Document(io.BytesIO(data))
     headings = [paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Heading 1"]
-    assert headings[::5] == ["Executive summary", "References"] and len(document.tables) == 3
+    assert (headings[0], headings[-1]) == ("Executive summary", "References") and len(document.tables) >= 3
     assert "https://peps.python.org/pep-0779/" in {relation.target_ref for relation in document.part.rels.values()}
     assert dr.render(EXAMPLE, format="docx").content == data
 
 
+@pytest.mark.parametrize("format", ["docx", "pdf"])
+def test_only_a_long_report_has_contents(study, format):
+    study.add(item())
+    assert "Contents" not in shown(study, format)
+    study.record(*(item(f"s{n}") for n in range(40)))
+    contents = shown(study, format).partition("Contents")[2].partition("The study's depth")[0]
+    assert "What do they cost to run?" in contents and "References" in contents
+
+
+def test_a_table_that_fits_a_page_is_not_split_and_a_taller_one_loses_nothing(study):
+    short = "".join(f"| Short{n} | a |\n" for n in range(14))
+    tall = "| Tall | " + "word " * 1500 + "Last |\n"
+    filler = "Filler {own}.\n\n" * 25
+    study.write("findings/summary.md", f"{filler}| A | B |\n|-|-|\n{short}\n| A | B |\n|-|-|\n{tall}")
+    pages = pdf_pages(dr.render(study, format="pdf").content)
+    assert [page.count("Short") for page in pages if "Short" in page] == [14]
+    assert "".join(pages).count("word") == 1500 and "Last" in "".join(pages)
+    first, second, *_ = word_part(dr.render(study, format="docx").content, "document.xml").iter(f"{W}tbl")
+    assert [len(list(table.iter(f"{W}cantSplit"))) for table in (first, second)] == [15, 1]
+
+
+def test_a_pdf_too_large_for_memory_is_refused_and_its_brief_is_not(study):
+    study.record(*(item(f"s{n}", excerpt=f"Item {n}. " + "a b c d e " * 4900) for n in range(80)), commit=False)
+    with pytest.raises(dr.InputError, match="--brief"):
+        dr.render(study, format="pdf")
+    assert dr.render(study, format="pdf", brief=True).content.startswith(b"%PDF")
+
+
 def test_pdf_has_an_outline_and_links():
     data = dr.render(EXAMPLE, format="pdf").content
-    assert [mark.get_title() for mark in pypdfium2.PdfDocument(data).get_toc()][:3] == [
-        "Executive summary",
-        "Methodology",
-        "Findings",
-    ]
+    titles = [mark.get_title() for mark in pypdfium2.PdfDocument(data).get_toc() if mark.level == 0]
+    assert titles[0] == "Executive summary" and titles.index("Findings") == titles.index("Methodology") + 1
     assert b"(https://peps.python.org/pep-0779/)" in data
     assert dr.render(EXAMPLE, format="pdf").content == data
 

@@ -8,7 +8,7 @@ import dr
 from dr.base.resources import template
 from tests.support import EXAMPLE, awkward_text, files_in, github_html, item, section, sourced, squeezed
 
-OWN_TAGS = {"div", "h1", "h2", "h3", "p", "ul", "ol", "li", "strong", "em", "blockquote", "br", "a", "sup", "section"}
+OWN_TAGS = set("div h1 h2 h3 p ul ol li strong em span blockquote br a sup section".split())
 TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
 
 
@@ -41,7 +41,7 @@ def test_source_text_stays_text(tmp_path, seed):
     dr.record(None, [*entries, aside, {"subquestion_id": "sq-003", "query": awkward_text(rng)}], commit=False)
     page = assert_footnotes_resolve(dr.render().content.decode())
     assert {element.tag for element in page.iter()} <= OWN_TAGS | TABLE_TAGS
-    assert len(page.xpath("h2")) == 6 and {len(row) for row in page.iter("tr")} == {2, 4, 5}
+    assert len(page.xpath("h2")) == 6 and {len(row) for row in page.iter("tr")} == {2, 3, 5}
     assert page.findtext("h1") == squeezed(questions[0])
     for mark in page.xpath("//sup"):
         mark.drop_tree()
@@ -105,7 +105,7 @@ def test_gaps_say_why(tmp_path):
     dr.plan("Q?", subquestions=list("ABCDEFG"), out=".", commit=False)
     entries = [
         {"subquestion_id": "2", "query": "tried this"},
-        item("low", "3", relevance=0.2, excerpt="Never shown."),
+        item("low", "3", relevance=0.2, excerpt="Set aside."),
         item("weak", "4", relevance=0.5),
         item("good", "5"),
         item("lead", "6", status="lead"),
@@ -124,7 +124,9 @@ def test_gaps_say_why(tmp_path):
         ("0", "Only leads were found"),
         ("0", "All that was found is set aside"),
     ]
-    assert "relevance 0.20 is below 0.4" in report and "Reason: Retracted" in report and "Never shown" not in report
+    assert (
+        "relevance 0.20 is below 0.4" in report and "Reason: Retracted" in report and "For “C”: “Set aside.”" in report
+    )
 
 
 def test_prose_keeps_its_formatting_and_brings_nothing_active(study):
@@ -148,6 +150,7 @@ It *works*! [@{other}; @{one}](really) and `a|b` [@{one}]: yes.
 ```
 """
     study.write("findings/sq-001.md", prose)
+    study.write("notes.md", "Notes.")
     page = github_html(study.report())
     assert not page.xpath("//script | //img | //a[starts-with(@href, 'javascript')]")
     assert [heading.text for heading in page.iter("h4")] == ["Details", "Evidence"]

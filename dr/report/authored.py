@@ -1,0 +1,149 @@
+"""The author's prose, with its citations numbered and its statements marked."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from dr.analysis.statements import Examined
+from dr.base.text import comparable
+from dr.prose.document import (
+    Block,
+    Bullets,
+    Citation,
+    Heading,
+    Inline,
+    Inlines,
+    Link,
+    Own,
+    Paragraph,
+    Quotation,
+    StatementEnd,
+    Styled,
+    Table,
+    Working,
+    flatten,
+    plain_text,
+)
+from dr.report import verdicts
+from dr.report.draft import Draft
+from dr.report.model import Mark, MarkKind, StatementNote
+
+
+class Authored:
+    """One findings file."""
+
+    def __init__(self, draft: Draft, name: str) -> None:
+        self._draft = draft
+        self._name = name
+        findings = draft.appraisal.findings
+        self._blocks = findings.prose[name].blocks
+        self._statements = findings.by_name[name]
+        self._shown = [verdicts.shown(draft, statement) for statement in self._statements]
+
+    def under(self, heading: Heading) -> list[Block]:
+        """The whole file, and then the verdicts on what is disputed in it."""
+        blocks = self._blocks
+        titles = (comparable(plain_text(heading.content)), self._name)
+        match blocks:
+            case [Heading(content=content), *rest] if _is_plain(content) and comparable(plain_text(content)) in titles:
+                blocks = rest
+        highest = min((block.level for block in blocks if isinstance(block, Heading)), default=heading.level + 1)
+        resolved = [self._block(block, highest - heading.level - 1) for block in blocks]
+        return resolved + verdicts.disputes(self._draft, self._statements)
+
+    def alone(self, statement: Examined) -> list[Inline]:
+        """One statement out of its place, with the citations that it borrowed there."""
+        end = StatementEnd(self._statements.index(statement))
+        content: list[Inline] = [statement.text, end]
+        is_whole = False
+        for paragraph in _paragraphs(self._blocks):
+            if next(_ends(paragraph.content), None) == end:
+                content, is_whole = _up_to_end(paragraph.content), True
+        if statement.is_own and not is_whole:
+            content.insert(1, Own())
+        if statement.evidence and (statement.is_borrowed or not is_whole):
+            content = _cited_at_end(content, Citation(tuple(item.id for item in statement.evidence), statement.line))
+        return self._content(content)
+
+    def _block(self, block: Block, raise_by: int) -> Block:
+        match block:
+            case Paragraph():
+                return Paragraph(self._content(block.content), block.line)
+            case Heading():
+                return structs.replace(
+                    block, level=max(block.level - raise_by, 3), content=self._content(block.content)
+                )
+            case Quotation():
+                return Quotation([self._block(child, raise_by) for child in block.blocks])
+            case Bullets():
+                return Bullets([[self._block(child, raise_by) for child in item] for item in block.items], block.start)
+            case Table():
+                head, *rows = ([self._content(cell) for cell in row] for row in (block.head, *block.rows))
+                return Table(head, rows)
+        return block
+
+    def _content(self, content: Inlines) -> list[Inline]:
+        return self._inlines(content, [end.index for end in _ends(content)])
+
+    def _inlines(self, content: Inlines, unfinished: list[int]) -> list[Inline]:
+        """`unfinished` has the statements that are still to end, the current one first."""
+        words = self._draft.words
+        resolved: list[Inline] = []
+        for inline in content:
+            match inline:
+                case Citation():
+                    resolved += self._notes(inline, unfinished[0] if unfinished else None)
+                case Own():
+                    resolved += [" ", Mark("em", [words("mark.own")], MarkKind.OWN)]
+                case Working():
+                    working = words("mark.working", expression=inline.expression.strip())
+                    resolved += [" ", Mark("em", [working], MarkKind.WORKING)]
+                case StatementEnd():
+                    resolved += verdicts.marks(self._draft, self._shown[unfinished.pop(0)])
+                case Link() | Styled():
+                    resolved.append(structs.replace(inline, content=self._inlines(inline.content, unfinished)))
+                case _:
+                    resolved.append(inline)
+        return resolved
+
+    def _notes(self, citation: Citation, statement: int | None) -> Sequence[Inline]:
+        notes = self._draft.citations.notes(self._draft.assessment.matching(id)[0] for id in citation.ids)
+        if statement is None:
+            return notes
+        return [StatementNote(note.number, note.items, self._shown[statement]) for note in notes]
+
+
+def _is_plain(content: Inlines) -> bool:
+    return not any(isinstance(inline, Citation | StatementEnd) for inline in flatten(content))
+
+
+def _ends(content: Inlines) -> Iterator[StatementEnd]:
+    return (inline for inline in flatten(content) if isinstance(inline, StatementEnd))
+
+
+def _paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph | Heading]:
+    for block in blocks:
+        if isinstance(block, Paragraph | Heading):
+            yield block
+        elif isinstance(block, Bullets):
+            for item in block.items:
+                yield from _paragraphs(item)
+
+
+def _up_to_end(content: Inlines) -> list[Inline]:
+    """As far as the end of the first statement."""
+    kept: list[Inline] = []
+    for inline in content:
+        if isinstance(inline, Styled) and any(_ends(inline.content)):
+            return [*kept, Styled(inline.style, _up_to_end(inline.content))]
+        kept.append(inline)
+        if isinstance(inline, StatementEnd):
+            break
+    return kept
+
+
+def _cited_at_end(content: Inlines, citation: Citation) -> list[Inline]:
+    *words, last = content
+    if isinstance(last, Styled):
+        return [*words, Styled(last.style, _cited_at_end(last.content, citation))]
+    return [*words, citation, last]

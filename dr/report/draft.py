@@ -1,0 +1,45 @@
+"""What every part of a report is written from."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from dr.analysis import conflicts
+from dr.analysis.appraisal import Appraisal
+from dr.model.evidence import Evidence
+from dr.references.details import Sources
+from dr.report.citations import Citations
+from dr.report.wording import Wording
+
+
+class Draft:
+    def __init__(self, appraisal: Appraisal, words: Wording) -> None:
+        self.appraisal = appraisal
+        self.assessment = appraisal.assessment
+        self.rechecks = appraisal.rechecks
+        self.words = words
+        self.citations = Citations()
+        self.contested = appraisal.contested
+        self.conflicts = [*appraisal.conflicts, *conflicts.possible(self.assessment, appraisal.conflicts)]
+        self._sources = Sources(self.assessment)
+        self._details: dict[str, Evidence] = {}
+
+    @cached_property
+    def by_source(self) -> dict[str, list[Evidence]]:
+        """The items that count."""
+        items = defaultdict(list)
+        for item in self.assessment.counting:
+            items[item.source].append(item)
+        return items
+
+    def has_prose(self, name: str) -> bool:
+        return bool(self.assessment.study.prose.get(name, "").strip())
+
+    def details(self, source: str) -> Evidence:
+        """Of a source that counts."""
+        if source not in self._details:
+            self._details[source] = self._sources.details(self.by_source[source])
+        return self._details[source]
+
+    def title(self, item: Evidence) -> str:
+        """Of an item that counts."""
+        return item.title if item.title else self.details(item.source).label

@@ -1,0 +1,142 @@
+"""Text and inline formatting as GitHub Flavored Markdown. This is the one place that escapes text for it."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Callable
+
+from dr.base.text import readable
+from dr.prose.document import Break, Code, Inline, Inlines, Link, Note, Styled
+from dr.report.direction import RightToLeft, directed, has_right_to_left
+
+# Only what would act is escaped, so that the file stays pleasant to read as plain text.
+_ACTIVE = re.compile(
+    r"""[\\`*\[\]<|~$_&:.]
+    (?: (?<![_&:.])
+      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )  # not inside a word
+      | (?<=&) (?=\#?\w+;)                      # an entity
+      | (?<=:) (?=//) | (?<=[wW]{3}\.)          # a bare link, inside which GitHub shows backslashes
+      | (?<=:) (?<!\w:) (?=[a-z\d_+-]+:)        # an emoji's name
+    )""",
+    re.VERBOSE,
+)
+_PLAIN_URL = re.compile(r"https?://[\w./?=&%#+~:,@()-]+")
+_PLAIN_PATH = re.compile(r"[\w./-]+")
+_MARKS = {"em": "*", "strong": "**", "s": "~~"}
+_HARD_BREAK = "\\\n"
+_ZERO_WIDTH_SPACE = "&#x200B;"
+
+
+def escape(text: str) -> str:
+    return _ACTIVE.sub(_disarmed, readable(text))
+
+
+def _disarmed(found: re.Match[str]) -> str:
+    """GitHub looks for maths and emoji after it has removed the backslashes. A price cannot close a formula."""
+    character, following = found[0], found.string[found.end() : found.end() + 1]
+    if (character == "$" and not following.isdigit()) or (character == ":" and following != "/"):
+        return f"<span>{character}</span>"
+    return "\\" + character
+
+
+def fence(code: str, shortest: int) -> str:
+    longest = max(map(len, re.findall("`+", code)), default=0)
+    return "`" * max(shortest, longest + 1)
+
+
+def code_span(text: str) -> str:
+    text = readable(text).replace("\n", " ")
+    ticks = fence(text, 1)
+    is_padded = text.startswith(" ") and text.endswith(" ")
+    padding = " " if ticks != "`" or is_padded else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+class InlineWriter:
+    def __init__(self, destination: Callable[[str], str]) -> None:
+        """`destination` gives the address that a link is to have, or nothing for one that leads nowhere."""
+        self._destination = destination
+
+    def __call__(self, content: Inlines, one_line: bool = False) -> str:
+        text = self._joined(content, one_line)
+        return self._joined(directed(content), one_line) if has_right_to_left(text) else text
+
+    def _joined(self, content: Inlines, one_line: bool) -> str:
+        text = ""
+        previous: Inline = ""
+        for inline in content:
+            if isinstance(inline, str):
+                piece = escape(inline).replace("\n", " " if one_line else _HARD_BREAK)
+            else:
+                piece = self._formatted(inline, one_line)
+            if not piece:
+                continue
+            if isinstance(previous, str) and isinstance(inline, str):
+                text += piece
+            else:
+                text = _join(text, previous, piece, inline)
+            previous = inline
+        return text
+
+    def _formatted(self, inline: Inline, one_line: bool) -> str:
+        if isinstance(inline, Note):
+            return f"[^{inline.number}]"
+        if isinstance(inline, Link):
+            return self._link(inline)
+        if isinstance(inline, RightToLeft):
+            return f'<span dir="rtl">{self._joined(inline.content, one_line)}</span>'
+        if isinstance(inline, Styled):
+            return _emphasised(self._joined(inline.content, one_line), _MARKS[inline.style])
+        if isinstance(inline, Code):
+            return code_span(inline.text.replace("|", "\\|") if one_line else inline.text)
+        assert isinstance(inline, Break)
+        if one_line:
+            return " "
+        return _HARD_BREAK if inline.hard else "\n"
+
+    def _link(self, link: Link) -> str:
+        url = self._destination(link.url)
+        if len(link.content) == 1 and link.content[0] == url and _PLAIN_URL.fullmatch(url):
+            return f"<{url}>"
+        label = self._joined(link.content, one_line=True)
+        if not url:
+            return label
+        if not _PLAIN_PATH.fullmatch(url):
+            url = re.sub(r"[\s()<>\\|$`]", lambda found: f"%{ord(found[0]):02X}", url)
+            url = re.sub(r"&(?=#?\w+;)", "&amp;", url)
+        return f"[{label}]({url})"
+
+
+def _emphasised(text: str, mark: str) -> str:
+    words = text.strip(" ")
+    return text.replace(words, mark + words + mark, 1) if words else text
+
+
+def _join(text: str, previous: Inline, piece: str, inline: Inline) -> str:
+    """Two pieces that are each right by themselves may act on each other where they meet."""
+    if not text:
+        return piece
+    last, first = text[-1], piece[0]
+    if last == "!" and first == "[":
+        return text[:-1] + "\\!" + piece
+    if first in "(:" and isinstance(previous, Note):
+        return text + "\\" + piece
+    closes = last in "*~" and not isinstance(previous, str)
+    opens = first in "*~" and not isinstance(inline, str)
+    if closes and opens:
+        return text + _ZERO_WIDTH_SPACE + piece
+    # Emphasis with punctuation at its edge needs a space or punctuation outside it, and an entity counts as that.
+    # Chinese has no space there.
+    if closes and not _is_gap(first) and not text.rstrip(last)[-1:].isalnum():
+        return text + _entity(first) + piece[1:]
+    if opens and not _is_gap(last) and not piece.lstrip(first)[:1].isalnum():
+        return text[:-1] + _entity(last) + piece
+    return text + piece
+
+
+def _is_gap(character: str) -> bool:
+    return character in " \n" or character in string.punctuation or unicodedata.category(character).startswith("P")
+
+
+def _entity(character: str) -> str:
+    return f"&#x{ord(character):X};"

@@ -1,0 +1,37 @@
+"""What stands under the title: who wrote the report, as of when, and how far it has been checked."""
+
+from dr.base.text import percent
+from dr.report.draft import Draft
+
+
+def status(draft: Draft) -> list[str]:
+    assessment, words, headline = draft.assessment, draft.words, draft.appraisal.headline
+    topics = assessment.topics.values()
+    covered = sum(not topic.is_short for topic in topics)
+    parts = [] if assessment.done else [words("status.partial")]
+    parts += [
+        words("status.coverage", coverage=percent(assessment.coverage)),
+        words("status.targets", covered=covered, subquestions=words.count("subquestion", len(topics))),
+        words.count("independent", assessment.independent_sources),
+    ]
+    if draft.contested:
+        parts.append(words("status.contested", n=len(draft.contested)))
+    parts += [
+        words("status.verified", n=headline.quotes_verified, total=headline.quotes),
+        words("status.audited", n=headline.statements_audited, total=headline.statements),
+    ]
+    if headline.statements_disputed:
+        parts.append(words("status.disputed", n=headline.statements_disputed))
+    if headline.has_rechecks:
+        parts.append(words("status.rechecked", n=headline.rechecked, total=headline.recheckable))
+    if headline.changed:
+        parts.append(words("status.changed", n=headline.changed))
+    return parts
+
+
+def byline(draft: Draft) -> list[str]:
+    words, authors = draft.words, draft.assessment.plan.authors
+    parts = [words("list-comma").join(authors)] if authors else []
+    if newest := max((item.fetched_at for item in draft.assessment.counting), default=""):
+        parts.append(words("status.as-of", date=words.readable_date(newest)))
+    return parts

@@ -1,0 +1,106 @@
+"""What Word and PDF share: footnotes, contents, and how tables fit on a page."""
+
+from collections.abc import Sequence
+
+from dr.base.text import is_unspaced, shorten
+from dr.prose.document import Heading, Inline, Inlines, Table, plain_text
+from dr.references import names
+from dr.report.model import Reference, Report, SectionKey
+from dr.report.outline import Outline
+from dr.report.wording import Wording
+from dr.syntax import addresses
+
+# With more references than this, footnotes would crowd the pages, and citations lead to the list instead.
+_MOST_FOOTNOTES = 300
+_FOOTNOTE_TITLE_CHARS = 80
+# About four pages. An item's details take some room besides its quote.
+_LONG_REPORT_CHARS = 8_000
+_DETAILS_CHARS = 250
+_LINE_CHARS = 95
+# Of the 50 or so on a page.
+_MOST_LINES_IN_A_KEPT_ROW = 20
+_MOST_LINES_IN_A_KEPT_TABLE = 36
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 9, 45
+
+
+class Footnotes:
+    """A source's first citation is a short footnote. The details are in the list of references."""
+
+    def __init__(self, report: Report) -> None:
+        self._words = report.words
+        self.are_used = not report.is_brief and len(report.references) <= _MOST_FOOTNOTES
+        self._unplaced = {entry.number: entry for entry in report.references} if self.are_used else {}
+
+    def take(self, number: int) -> Inlines:
+        """The footnote's text when a source is first asked for, and afterwards nothing."""
+        entry = self._unplaced.pop(number, None)
+        return _footnote(entry, self._words) if entry else ()
+
+
+def _footnote(entry: Reference, words: Wording) -> list[Inline]:
+    source = entry.details
+    origin = source.journal or addresses.host_of(source.url)
+    if source.authors:
+        origin = names.shown(source.authors[0])
+    if len(source.authors) > 1:
+        origin = words("reference.et-al", authors=origin)
+    year = source.published[:4] if source.published[:4].isdigit() else source.published
+    about = words("comma").join(filter(None, [shorten(origin, 50), shorten(year, 20)]))
+    title = shorten(source.label, _FOOTNOTE_TITLE_CHARS)
+    return [title, f" · {about}" if about else "", *entry.notices]
+
+
+def contents(report: Report, outline: Outline) -> list[Heading]:
+    """The sections and sub-questions of a long report."""
+    assessment = report.assessment
+    length = sum(len(item.excerpt) + _DETAILS_CHARS for item in assessment.counting)
+    length += sum(map(len, assessment.study.prose.values()))
+    if report.is_brief or length < _LONG_REPORT_CHARS:
+        return []
+    return [heading for heading in outline.headings if heading.anchor]
+
+
+def contents_position(report: Report) -> int:
+    """The answer comes first, and the contents before this section."""
+    keys = [section.key for section in report.sections]
+    return keys.index(SectionKey.METHODOLOGY)
+
+
+def column_widths(table: Table) -> list[float]:
+    """Shares of the page's width, for formats that cannot fit columns to their content."""
+    lengths = [_column_length(column) for column in zip(table.head, *table.rows[:50], strict=True)]
+    return [length / sum(lengths) for length in lengths]
+
+
+def _column_length(cells: Sequence[Inlines]) -> float:
+    texts = [plain_text(cell) for cell in cells]
+    widths = [_width(text) for text in texts]
+    usual = (max(widths) + sum(widths) / len(widths)) / 2
+    longest_word = max((len(word) for text in texts for word in text.split() if word.isascii()), default=0)
+    # A word is not broken, and a wide column beside it must not squeeze it.
+    return min(max(usual, _NARROWEST_COLUMN, min(1.6 * longest_word, 24)), _WIDEST_COLUMN)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + sum(map(is_unspaced, text))
+
+
+def row_lines(row: Sequence[Inlines], widths: Sequence[float]) -> int:
+    """About how many lines a row takes, its padding included."""
+    return 1 + max(_cell_lines(cell, width) for cell, width in zip(row, widths, strict=True))
+
+
+def _cell_lines(cell: Inlines, width: float) -> int:
+    per_line = max(int(width * _LINE_CHARS) - 3, 1)
+    return sum(1 + _width(line) // per_line for line in plain_text(cell).split("\n"))
+
+
+def keeps_row_whole(row: Sequence[Inlines], widths: Sequence[float]) -> bool:
+    """What is kept whole and does not fit on a page is cut off, so a tall row may split."""
+    return row_lines(row, widths) <= _MOST_LINES_IN_A_KEPT_ROW
+
+
+def keeps_table_whole(table: Table, widths: Sequence[float]) -> bool:
+    if len(table.rows) > _MOST_LINES_IN_A_KEPT_TABLE:
+        return False
+    return sum(row_lines(row, widths) for row in (table.head, *table.rows)) <= _MOST_LINES_IN_A_KEPT_TABLE

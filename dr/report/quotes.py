@@ -1,0 +1,100 @@
+"""An item's quote, and all that must be said wherever it is shown."""
+
+import re
+from urllib.parse import quote
+
+from dr.base.text import decimal
+from dr.model.evidence import Evidence
+from dr.model.item import band
+from dr.model.rechecks import RecheckOutcome
+from dr.prose.document import Block, Break, Inline, Inlines, Link, Paragraph, Quotation, Styled
+from dr.quotes.remarks import Remark
+from dr.report.draft import Draft
+from dr.report.model import Card
+from dr.report.wording import Wording
+
+_PLAIN_PATH = re.compile(r"[A-Za-z\d./_-]+")
+
+
+def file_link(item: Evidence) -> Link:
+    return Link((item.id,), item.path if _PLAIN_PATH.fullmatch(item.path) else quote(item.path))
+
+
+def excerpt(item: Evidence, words: Wording) -> list[Inline]:
+    if not item.excerpt:
+        return [Styled("em", [words("card.no-excerpt")])]
+    return [Styled("em", [words("card.paraphrase")]), " ", item.excerpt] if item.paraphrase else [item.excerpt]
+
+
+def whole_sentences(item: Evidence) -> list[Inline]:
+    """With the quoted part strong."""
+    content: list[Inline] = []
+    for piece, is_quoted in item.whole_sentences:
+        text = re.sub(r"\s+", " ", piece)
+        content.append(Styled("strong", [text]) if is_quoted else text)
+    return content
+
+
+def context(item: Evidence, words: Wording) -> Inlines:
+    return words.inlines("card.context", sentences=whole_sentences(item)) if item.whole_sentences else ()
+
+
+def cautions(item: Evidence, draft: Draft) -> list[Inlines]:
+    words = draft.words
+    found: list[Inlines] = []
+    if item.doubt:
+        found.append(_caution(words.get(f"doubt.{item.doubt}", "doubt.other"), words))
+    if item.quote_remark and item.quote_remark == Remark.HIDDEN:
+        found.append(_caution(words("doubt.hidden"), words))
+    result = draft.rechecks.of(item)
+    if result and result.result == RecheckOutcome.CHANGED:
+        changed = words("recheck.changed", by=result.by, date=words.day(result.at))
+        now = words("recheck.closest", closest=result.closest) if result.closest else ""
+        found.append(_caution(words.sentences(changed, now), words))
+    return found
+
+
+def _caution(text: str, words: Wording) -> list[Inline]:
+    return [Styled("strong", [words("card.caution")]), words("space") + text]
+
+
+def remarks(item: Evidence, draft: Draft) -> list[Inline]:
+    """The context and the cautions, to follow a quote that stands in a line or a cell."""
+    content: list[Inline] = []
+    for remark in (context(item, draft.words), *cautions(item, draft)):
+        if remark:
+            content += [" ", *remark]
+    return content
+
+
+def rating_label(item: Evidence, words: Wording) -> str:
+    name = words("band." + band(item.rating))
+    return name if item.rating is None else words("card.rating", relevance=decimal(item.rating), band=name)
+
+
+def _labels(item: Evidence, draft: Draft) -> list[str]:
+    words = draft.words
+    labels = [item.locator] if item.locator else []
+    labels += [rating_label(item, words), words("quote.paraphrase" if item.paraphrase else "quote." + item.quote)]
+    if result := draft.rechecks.of(item):
+        labels.append(words(f"recheck.label.{result.result}"))
+    if item.stance:
+        for stance, claim in dict.fromkeys((file.stance, file.claim) for file in item.files if file.stance):
+            side = words("stance." + stance)
+            labels.append(f"{side} {words('quoted', text=claim)}" if claim else side)
+    return labels
+
+
+def card(item: Evidence, draft: Draft) -> Card:
+    words = draft.words
+    note, labels = draft.citations.note(item), _labels(item, draft)
+    around, warnings = context(item, words), cautions(item, draft)
+    details: list[Inline] = [draft.title(item), f" · {' · '.join(labels)} · ", file_link(item)]
+    if item.note:
+        details += [Break(), f"{words('card.note')} ", item.note]
+    plain: list[Block] = [Quotation((Paragraph([*excerpt(item, words), note]),))]
+    if around:
+        plain.append(Paragraph(around))
+    plain += map(Paragraph, warnings)
+    plain.append(Paragraph(details))
+    return Card(plain, item, note, labels, around, warnings)

@@ -1,0 +1,93 @@
+"""The list of references, with what rechecks and publishers' notices say of each."""
+
+from collections import Counter, defaultdict
+
+from dr.base.text import decimal
+from dr.model.evidence import Evidence
+from dr.model.rechecks import RecheckOutcome
+from dr.prose.document import Inline, Styled
+from dr.references import names
+from dr.references.details import venue
+from dr.report.citations import address
+from dr.report.draft import Draft
+from dr.report.model import Reference
+from dr.report.wording import Wording
+
+_MOST_AUTHORS = 3
+
+
+def references(draft: Draft, with_relevance: bool) -> list[Reference]:
+    return [_reference(draft, source, number, with_relevance) for source, number in draft.citations.numbers.items()]
+
+
+def _reference(draft: Draft, key: str, number: int, with_relevance: bool) -> Reference:
+    words, items, source = draft.words, draft.by_source[key], draft.details(key)
+    content: list[Inline] = []
+    for part in (source.title, _authors(source, words), venue(source)):
+        if part:
+            content += [part, " · "]
+    after = [""]
+    if source.isbn and not source.url.startswith("isbn:"):
+        after.append(f"ISBN {source.isbn}")
+    if source.published:
+        after.append(words("reference.published", date=words.date(source.published)))
+    if source.fetched_at:
+        after.append(words("reference.fetched", date=words.date(source.fetched_at)))
+    else:
+        after.append(words("reference.undated"))
+    if with_relevance:
+        after.append(words("reference.relevance", relevance=_relevance(items, words)))
+    if draft.rechecks.files:
+        after += _rechecks(items, draft)
+    issued = notices(draft, key)
+    return Reference(number, key, [*content, address(source.url), " · ".join(after), *issued], source, issued)
+
+
+def _authors(source: Evidence, words: Wording) -> str:
+    if not source.authors:
+        return ""
+    shown = "; ".join(map(names.shown, source.authors[:_MOST_AUTHORS]))
+    return words("reference.et-al", authors=shown) if len(source.authors) > _MOST_AUTHORS else shown
+
+
+def _relevance(items: list[Evidence], words: Wording) -> str:
+    ratings = [item.rating for item in items if item.rating is not None]
+    if not ratings:
+        return words("band.unrated")
+    if len(ratings) == 1:
+        return decimal(ratings[0])
+    lowest, highest = decimal(min(ratings)), decimal(max(ratings))
+    return lowest if lowest == highest else f"{lowest}–{highest}"
+
+
+def _rechecks(items: list[Evidence], draft: Draft) -> list[str]:
+    words = draft.words
+    outcomes: dict[tuple[str, str], Counter[RecheckOutcome]] = defaultdict(Counter)
+    for item in items:
+        if result := draft.rechecks.of(item):
+            outcomes[result.at[:10], result.by][result.result] += 1
+    lines = []
+    for (day, by), counts in sorted(outcomes.items()):
+        if set(counts) == {RecheckOutcome.UNREACHABLE}:
+            lines.append(words("reference.unreachable", date=words.day(day), by=by))
+            continue
+        results = (
+            words(f"reference.{outcome}", quotes=words.count("quote", counts[outcome]))
+            for outcome in (RecheckOutcome.FOUND, RecheckOutcome.CHANGED)
+            if counts[outcome]
+        )
+        lines.append(words("reference.rechecked", date=words.day(day), by=by, results=words("comma").join(results)))
+    return lines
+
+
+def notices(draft: Draft, source: str) -> list[Inline]:
+    """Each after a separator, to follow the source wherever it is named."""
+    words = draft.words
+    content: list[Inline] = []
+    for notice in draft.rechecks.notices(source):
+        nature = words(f"notice.{notice.nature.name.lower()}")
+        dated = words("notice.dated", nature=nature, date=words.date(notice.date)) if notice.date else nature
+        content += [" · ", Styled("strong", [dated])]
+        if notice.notice_doi:
+            content += [" (", address(f"doi:{notice.notice_doi}"), ")"]
+    return content

@@ -1,0 +1,142 @@
+"""Blocks as Typst's markup. All text goes in string literals, which Typst never reads as code."""
+
+from collections.abc import Iterable, Sequence
+
+from dr.base import limits
+from dr.base.text import readable
+from dr.prose.document import (
+    Block,
+    Break,
+    Bullets,
+    Code,
+    CodeBlock,
+    Composite,
+    Heading,
+    Inline,
+    Inlines,
+    Link,
+    Note,
+    Paragraph,
+    Quotation,
+    Styled,
+    Table,
+    flatten,
+)
+from dr.report import pages
+from dr.report.direction import RightToLeft, directed
+from dr.report.model import Card, Mark, Reference, Standing, Verdicts
+from dr.report.outline import Outline, is_external
+
+_STYLES = {"em": "emph", "strong": "strong", "s": "strike"}
+
+
+def string(text: str) -> str:
+    escaped = readable(text).replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + escaped.replace("\n", "\\n").replace("\t", " ") + '"'
+
+
+def array(texts: Iterable[str]) -> str:
+    return "(" + "".join(f"{string(text)}," for text in texts) + ")"
+
+
+class Setter:
+    """Give it blocks in reading order, which is the order of the footnotes."""
+
+    def __init__(self, outline: Outline, footnotes: pages.Footnotes) -> None:
+        self._outline = outline
+        self._footnotes = footnotes
+
+    def references(self, references: Sequence[Reference]) -> str:
+        items = "".join(
+            f"[#metadata(none)<ref-{entry.number}>{self._passage(entry.content)}], " for entry in references
+        )
+        return f"#references(enum(tight: false, {items}))"
+
+    def _passage(self, content: Inlines) -> str:
+        content = directed(content)
+        if len(content) == 1 and isinstance(content[0], RightToLeft):
+            return f"#right-to-left[{self._inlines(content[0].content)}]"
+        return self._inlines(content)
+
+    def _inlines(self, content: Inlines) -> str:
+        return "".join(map(self._inline, content))
+
+    def _inline(self, inline: Inline) -> str:
+        match inline:
+            case str():
+                return "#" + string(inline) if inline else ""
+            case Note():
+                return self._note(inline.number)
+            case Link():
+                return self._link(inline)
+            case RightToLeft():
+                return f"#text(dir: rtl)[{self._inlines(inline.content)}]"
+            case Mark():
+                return f"#mark-{inline.kind}({_STYLES[inline.style]}[{self._inlines(inline.content)}])"
+            case Styled():
+                return f"#{_STYLES[inline.style]}[{self._inlines(inline.content)}]"
+            case Code():
+                return f"#raw({string(inline.text)})"
+        return "#linebreak()" if isinstance(inline, Break) and inline.hard else " "
+
+    def _note(self, number: int) -> str:
+        if footnote := self._footnotes.take(number):
+            return f"#footnote[{self._inlines(directed(footnote))}]"
+        return f"#cited({number}, <ref-{number}>)"
+
+    def _link(self, link: Link) -> str:
+        label = self._inlines(link.content)
+        if is_external(link.url):
+            return f"#link({string(link.url)})[{label}]" if len(link.url) < limits.URL_CHARS else label
+        # A PDF travels without the study's files.
+        heading = self._outline.find(link.url)
+        return f"#link(<{self._outline.label(heading)}>)[{label}]" if heading else label
+
+    def blocks(self, content: Sequence[Block]) -> str:
+        return "\n\n".join(map(self._block, content))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return self._passage(block.content)
+            case Heading():
+                return self._heading(block)
+            case Quotation():
+                return f"#excerpt[{self.blocks(block.blocks)}]"
+            case Bullets():
+                items = "".join(f"[{self.blocks(item)}], " for item in block.items)
+                if block.start is None:
+                    return f"#list(tight: false, {items})"
+                return f"#enum(tight: false, start: {block.start}, {items})"
+            case Table():
+                return self._table(block)
+            case CodeBlock():
+                return f"#raw({string(block.text)}, block: true)"
+            case Card(plain=[Quotation() as quote, *details]):
+                return f"#excerpt(sticky: true)[{self.blocks(quote.blocks)}]\n#details[{self.blocks(details)}]"
+            case Verdicts(plain=[Quotation() as quote]):
+                return f"#verdicts[{self.blocks(quote.blocks)}]"
+            case Standing():
+                return f"#standing[{self.blocks(block.plain)}]"
+            case Composite():
+                return self.blocks(block.plain)
+        return "#line(length: 100%)"
+
+    def _heading(self, heading: Heading) -> str:
+        outlined = "true" if heading.anchor else "false"
+        options = f"level: {heading.level - 1}, outlined: {outlined}, bookmarked: true"
+        return f"#heading({options})[{self._inlines(directed(heading.content))}]<{self._outline.label(heading)}>"
+
+    def _table(self, table: Table) -> str:
+        widths = pages.column_widths(table)
+        columns = "".join(f"{width:.3f}fr, " for width in widths)
+        head, *rows = (self._row(row, widths) for row in (table.head, *table.rows))
+        # A footnote in a repeated header would be made again on each page.
+        cites = any(isinstance(inline, Note) for cell in table.head for inline in flatten(cell))
+        header = f"table.header(repeat: {'false' if cites else 'true'}, {head})"
+        breakable = "false" if pages.keeps_table_whole(table, widths) else "true"
+        return f"#block(breakable: {breakable}, table(columns: ({columns}), {header}, {' '.join(rows)}))"
+
+    def _row(self, row: Sequence[Inlines], widths: Sequence[float]) -> str:
+        breakable = "false" if pages.keeps_row_whole(row, widths) else "true"
+        return "".join(f"table.cell(breakable: {breakable})[{self._passage(cell)}], " for cell in row)

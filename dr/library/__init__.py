@@ -1,0 +1,1 @@
+"""The library of saved sources: searching and reading them."""

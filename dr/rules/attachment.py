@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dr.rules.case import Case, Passage, contrast
+from dr.rules.clauses import Clause
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import MORE, Role
 from dr.rules.quantities import Quantity
-from dr.rules.reading import Clause, Reading
+from dr.rules.reading import Reading
 from dr.rules.tokens import lower_at
 from dr.rules.units import MONTH
 from dr.rules.values import Fit, fit, is_same_kind
@@ -50,12 +51,16 @@ def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -
         return
     if (
         figure.unit == MONTH
+        or figure.is_version
         or case.claim.having(Role.RESPECTIVELY)
         or any(each.reading.having(Role.RESPECTIVELY) for each in same)
     ):
         return
     others = [each for each in rivals(case, figure, found) if each.reading is each.passage.body]
     others = [each for each in others if not any(each.figure is own.figure.partner for own in same)]
+    # A clause that has both figures has the words of both.
+    beside = case.claim.clause_of[figure].amounts - {figure.digits}
+    others = [each for each in others if each.figure.digits not in beside]
     if all(_is_misplaced(case, figure, each, others) for each in same):
         message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
         yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.")
@@ -68,7 +73,7 @@ def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found])
     own_subject = _subject(own.reading, own.figure)
     for other in others:
         other_subject = _subject(other.reading, other.figure)
-        if figure.is_date and other.clause not in own.clause.whole_sentence:
+        if figure.is_date and other.clause not in own.clause.sentence:
             continue
         if other.passage is not own.passage:
             if _prefers(claimed, own_subject | own.passage.title.terms, other_subject | other.passage.title.terms, 0):
@@ -81,7 +86,7 @@ def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found])
 def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str], least_share: float) -> bool:
     """Whether the statement has more of what sets the other figure apart than of what sets its own apart."""
     own_only, other_only = own - other, other - own
-    if not own_only or not other_only or len(claimed & other) < len(claimed) / 2:
+    if not own_only or not other_only or len(claimed & (own | other)) < len(claimed) * 0.6:
         return False
     own_share = len(claimed & own_only) / len(own_only)
     other_share = len(claimed & other_only) / len(other_only)
@@ -95,7 +100,7 @@ def _belongs_to_contrast(case: Case, claimed: frozenset[str], own: Found, own_su
     own_first = next((word.term for word in own.clause.words if word.term), "")
     if not own_first or own_first in case.claim.terms:
         return False
-    for clause in own.clause.whole_sentence:
+    for clause in own.clause.sentence:
         first = next((word.term for word in clause.words if word.term), "")
         is_parallel = (clause.follows_contrast or own.clause.follows_contrast) and clause.terms & own.clause.terms
         if is_parallel and first in claimed and first not in own_subject:
@@ -129,12 +134,10 @@ def _subject(reading: Reading, figure: Quantity) -> frozenset[str]:
     for than in clause.having(Role.THAN):
         if than.start > figure.start:
             terms -= {word.term for word in clause.words if word.start > than.start}
-    sentence = clause.whole_sentence
-    position = sentence.index(clause)
-    while position and not sentence[position].follows_contrast:
-        position -= 1
-        if any(is_same_kind(figure, other) and not other.is_faint for other in sentence[position].quantities):
+    terms.update(each.digits for each in clause.quantities if not each.is_faint and not is_same_kind(figure, each))
+    for leading in clause.leading_clauses:
+        if any(is_same_kind(figure, other) and not other.is_faint for other in leading.quantities):
             break
-        terms |= sentence[position].terms
+        terms |= leading.terms
     terms.discard(figure.digits)
     return frozenset(terms)

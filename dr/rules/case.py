@@ -7,8 +7,9 @@ from typing import NamedTuple
 from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Form, Statement
+from dr.rules.clauses import Clause
 from dr.rules.lexicon import OFFERS
-from dr.rules.reading import Clause, Reading, read
+from dr.rules.reading import Reading, read
 
 # A statement is compared with at most this many of its items, those closest to it.
 _MOST_PASSAGES = 24
@@ -86,24 +87,34 @@ class Case:
     def nearest_clauses(self) -> list[Clause]:
         """Every clause of the sentences that hold a counterpart."""
         counterparts = (each.clause for found in self.counterparts.values() for each in found)
-        return list(dict.fromkeys(clause for each in counterparts for clause in each.whole_sentence))
+        return list(dict.fromkeys(clause for each in counterparts for clause in each.sentence))
 
     def _counterparts(self, claimed: Clause) -> list[Counterpart]:
-        digits = {figure.digits for figure in claimed.quantities if not figure.is_faint and not figure.is_date}
+        weights = _weights(claimed)
         scored = []
         for passage in self.comparable:
-            for sentence in passage.body.sentences.values():
-                around = passage.title.terms.union(*(clause.terms for clause in sentence))
-                nearby = len(claimed.terms & around)
+            for sentence in passage.body.sentences:
+                around = passage.title.terms | sentence[0].implied_subject | sentence[0].sentence_terms
+                wanted = claimed.terms if OFFERS in around else claimed.terms - {OFFERS}
+                nearby = len(wanted & around)
                 for clause in sentence:
-                    figures = len(digits & {figure.digits for figure in clause.quantities})
-                    shared = len(claimed.terms & clause.terms) + figures
+                    figures = len(claimed.amounts & clause.amounts)
+                    shared = sum(weights[term] for term in claimed.terms & clause.terms) + 3 * figures
                     if shared:
-                        wanted = claimed.terms if OFFERS in around else claimed.terms - {OFFERS}
+                        shared += sum(weights[term] for term in claimed.terms & clause.implied_subject - clause.terms)
                         closeness = (nearby + figures) / (len(wanted) + figures)
-                        scored.append((shared + nearby, Counterpart(clause, closeness)))
+                        scored.append((shared + 2 * nearby, Counterpart(clause, closeness)))
         best = max((score for score, _ in scored), default=0)
         return [counterpart for score, counterpart in scored if score == best]
+
+
+def _weights(clause: Clause) -> dict[str, int]:
+    """The first term and the last are mostly the subject and the object, and tell most. A year tells least."""
+    weights = {term: 1 if term == OFFERS or term.isdigit() else 2 for term in clause.terms}
+    terms = [word.term for word in clause.words if word.term and word.term != OFFERS]
+    if terms:
+        weights[terms[0]] = weights[terms[-1]] = 3
+    return weights
 
 
 def contrast(claimed: str, found: str) -> str:

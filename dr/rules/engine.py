@@ -27,13 +27,11 @@ def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Con
         flags += _uncited(statement)
         return Outcome(flags, _with_flags(0, flags) if statement.is_own else 1.0)
     flags += quotations.check(case)
-    checked = figures.check(case)
-    found = [*checked.flags, *polarity.check(case), *strength.check(case), *subjects.check(case)]
+    found = [*figures.check(case), *polarity.check(case), *strength.check(case), *subjects.check(case)]
     if statement.is_own:
         flags += (flag._replace(is_note=True) for flag in found)
         return Outcome(flags, _with_flags(0, flags))
-    unrelated = list(relevance.check(case, checked.supported > 0))
-    flags = list(dict.fromkeys([*flags, *found, *unrelated]))
+    flags = list(dict.fromkeys([*flags, *found, *relevance.check(case)]))
     return Outcome(flags, _with_flags(_unfamiliarity(case), flags))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import NamedTuple
 
 from dr.rules import attachment, workings
 from dr.rules.attachment import Found
@@ -12,19 +11,14 @@ from dr.rules.lexicon import Role
 from dr.rules.quantities import Bound, Quantity
 from dr.rules.reading import Reading, read
 from dr.rules.tokens import lower_at
-from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, RATIO
+from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, RATIO, TIME
 from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
 
 _REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
 _MOST_PAIRED = 12
 
 
-class Checked(NamedTuple):
-    flags: list[Flag]
-    supported: int
-
-
-def check(case: Case) -> Checked:
+def check(case: Case) -> Iterator[Flag]:
     found = [
         Found(figure, reading, passage)
         for passage in case.passages
@@ -32,17 +26,28 @@ def check(case: Case) -> Checked:
         for figure in reading.quantities
     ]
     explained = workings.explained_figures(case)
-    claimed = [figure for figure in case.claim.quantities if figure not in explained and _is_claimed(case, figure)]
-    flags = [flag for figure in claimed for flag in _check_figure(case, figure, found)]
-    amounts = [figure for figure in claimed if not figure.is_date]
-    supported = sum(any(fit(figure, each.figure) for each in found) for figure in amounts)
-    return Checked(flags, supported + len(explained))
+    for figure in case.claim.quantities:
+        if figure not in explained and _is_claimed(case, figure):
+            yield from _check_figure(case, figure, found)
 
 
 def _is_claimed(case: Case, figure: Quantity) -> bool:
     offset = case.claim.tokens[figure.start].start - case.words_start
     in_code = any(span.start <= offset < span.end for span in case.statement.code)
-    return not figure.is_faint and not in_code
+    return not in_code and (not figure.is_faint or _replaces_duration(case, figure))
+
+
+def _replaces_duration(case: Case, figure: Quantity) -> bool:
+    """Whether "after a year" stands where the evidence has "after 30 days"."""
+    if figure.unit.dimension != TIME:
+        return False
+    before = lower_at(case.claim.tokens, figure.start - 1)
+    return any(
+        is_same_kind(figure, other) and lower_at(each.clause.reading.tokens, other.start - 1) == before
+        for each in case.counterparts[case.claim.clause_of[figure]]
+        for other in each.clause.quantities
+        if each.closeness >= 0.75
+    )
 
 
 def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[Flag]:
@@ -89,20 +94,13 @@ def _fit_here(case: Case, figure: Quantity, other: Found) -> Fit:
     is_count = figure.unit == NO_UNIT and not case.is_cell and _is_followed_by_term(case.claim, figure)
     if kind == Fit.SAME and is_count and other.figure.unit.dimension in CURRENCIES and other.passage in case.comparable:
         return Fit.OTHER_UNIT
-    if kind == Fit.SAME and _is_version(case.claim, figure):
+    if kind == Fit.SAME and figure.is_version and other.figure.is_version:
         return kind if f"{other.figure.digits}.".startswith(figure.digits + ".") else Fit.NONE
     return kind
 
 
 def _is_followed_by_term(reading: Reading, figure: Quantity) -> bool:
     return any(word.term and word.start == figure.end for word in reading.clause_of[figure].words)
-
-
-def _is_version(reading: Reading, figure: Quantity) -> bool:
-    if figure.unit != NO_UNIT or "." not in figure.digits or figure.end - figure.start > 1 or not figure.start:
-        return False
-    before = reading.tokens[figure.start - 1]
-    return before.lower == "version" or (before.written[0].isupper() and len(before.written) > 3)
 
 
 def _is_negated(reading: Reading, figure: Quantity) -> bool:
@@ -120,7 +118,7 @@ def _counted(reading: Reading, figure: Quantity) -> set[str]:
 
 def _is_given(case: Case, figure: Quantity, has_rival: bool) -> bool:
     """Whether it is a date of a source, a figure worked out earlier, or one from the study's questions."""
-    if any(workings.gives(result, figure) for result in workings.results(list(case.context.earlier_workings))):
+    if any(workings.gives(each, figure) for each in workings.outcomes(case, case.context.earlier_workings)):
         return True
     readings = [read(passage.item.published) for passage in case.passages]
     if not has_rival or figure.unit != PERCENT:

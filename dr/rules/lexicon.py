@@ -36,6 +36,12 @@ class Role(State):
     JOINT = "joint"
     THAN = "than"
     RESPECTIVELY = "respectively"
+    FEW = "few"
+    SUBORDINATOR = "subordinator"
+    LIGHT = "light"
+    CHANGE = "change"
+    PRICE = "price"
+    WEIGHT = "weight"
     PLACE = "place"
 
 

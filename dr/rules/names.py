@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dr.rules.case import Passage
+from dr.rules.clauses import Word
 from dr.rules.lexicon import Role, everyday_words, stem, unaccented
-from dr.rules.reading import Reading, Word
+from dr.rules.reading import Reading
 from dr.rules.tokens import is_unspaced, lower_at
 
 _OPENERS = frozenset([*".!?:|“\"‘'(—–•*#;。", ""])
 _EVERYDAY_ENDING = re.compile(
-    r"(?:[^su]s|ing|ly|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|able|ical|ial|age|ism|ship)\Z"
+    r"(?:[^suiao]s|ing|ly|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|able|ical|ial|age|ism|ship)\Z"
 )
 _POSSESSIVE = re.compile(r"['’]s\Z")
 _LEFT_OUT_OF_INITIALS = ("of", "and", "for", "the", "on")
@@ -61,7 +62,7 @@ def names_in(reading: Reading) -> list[Name]:
         elif word.written[0].isupper() and not reading.language.capitalises_nouns:
             if capitals_tell and not name.opens and not word.written[1:].isupper():
                 names.append(name)
-            elif not _is_everyday(word):
+            elif not _is_everyday(name):
                 names.append(name._replace(is_uncertain=True))
     return names
 
@@ -74,11 +75,23 @@ def _is_spelt_as_name(word: Word, reading: Reading) -> bool:
     return amid_unspaced or bool(re.search(r"(?<=.)[A-Z\d]", word.written))
 
 
-def _is_everyday(word: Word) -> bool:
-    key = _key(word)
-    if word.roles or word.pole or key in everyday_words():
+def _is_everyday(name: Name) -> bool:
+    word, key = name.word, name.key
+    is_listed = key in everyday_words() or key.removesuffix("s") in everyday_words()
+    if is_listed or word.roles or word.pole or word.term != stem(key):
         return True
-    return word.term != stem(key) or bool(_EVERYDAY_ENDING.search(key))
+    # "Postgres is" and "Jenkins runs" have no plural.
+    takes_singular = name.after in ("doesn't", "isn't") or re.search(r"[^s]s\Z", name.after)
+    if key.endswith("s") and takes_singular:
+        return False
+    return bool(_EVERYDAY_ENDING.search(key))
+
+
+def capitalised_openers(reading: Reading) -> list[Name]:
+    """The opening words that do not look like names, and may yet be known as names from elsewhere."""
+    named = {name.word for name in names_in(reading)}
+    words = [word for word in reading.words if word.term and word.written[0].isupper() and word not in named]
+    return [name for word in words if (name := Name(word, reading, is_uncertain=True)).opens]
 
 
 def is_in(name: Name, passage: Passage) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from dr.model.states import State
+from dr.rules.languages import ENGLISH, small_words
 from dr.rules.numerals import Numeral, read_numeral
 from dr.rules.tokens import Phrases, Token, lower_at, sections
 from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, TIME, YEAR, Measure, Unit, number_words, share, units
@@ -38,6 +39,7 @@ class Quantity:
     measures: list[Measure]
     is_spelt: bool = False
     is_faint: bool = False
+    is_version: bool = False
     bound: Bound = Bound.EXACT
     # The other end of its range.
     partner: "Quantity | None" = None
@@ -131,8 +133,16 @@ def _quantity(tokens: Sequence[Token], start: int, numeral: Numeral, free_from: 
             quantity.measures.append(numeral.measures[0]._replace(unit=YEAR))
     if quantity.unit == NO_UNIT and _is_in_name(tokens, quantity):
         quantity.is_faint = True
+    quantity.is_version = is_bare and quantity.unit == NO_UNIT and _is_version(tokens, start)
     _take_sign(tokens, quantity, free_from)
     return quantity
+
+
+def _is_version(tokens: Sequence[Token], position: int) -> bool:
+    if "." not in tokens[position].lower or not position:
+        return False
+    before = tokens[position - 1]
+    return before.lower == "version" or (before.written[0].isupper() and before.lower not in small_words(ENGLISH))
 
 
 def _is_in_name(tokens: Sequence[Token], quantity: Quantity) -> bool:

@@ -3,59 +3,24 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import groupby
 
 from dr.rules import languages
+from dr.rules.clauses import Clause, Word, carry_subjects, sentence_clauses
 from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem
 from dr.rules.quantities import Quantity, read_quantities
 from dr.rules.tokens import is_unspaced, lower_at, tokenize
-from dr.rules.units import TIME, YEAR, number_words, units
+from dr.rules.units import TIME, number_words, units
 from dr.syntax import sentences
 
 # A word with only these roles still says something about the subject.
-_SUBJECT_ROLES = frozenset({Role.LIMIT, Role.MODEL_SYSTEM, Role.PLACE, Role.EFFECT, Role.RESTRICTION})
+_SUBJECT_ROLES = frozenset(
+    {Role.LIMIT, Role.MODEL_SYSTEM, Role.PLACE, Role.EFFECT, Role.RESTRICTION, Role.LIGHT, Role.CHANGE}
+)
 _EACH = frozenset("per / a an each every pro par por al im".split())
 _BEFORE_DURATIONS = frozenset("in for within than about over after of half nearly almost under to took takes".split())
 _HIRAGANA = re.compile("[\u3040-\u309f]")
-
-
-@dataclass(eq=False)
-class Word:
-    # Token positions.
-    start: int
-    end: int
-    written: str
-    roles: frozenset[Role] = frozenset()
-    pole: Pole | None = None
-    # What it is about, as it is compared. Empty for a word that is about nothing.
-    term: str = ""
-
-
-@dataclass(eq=False)
-class Clause:
-    reading: "Reading"
-    sentence: int
-    follows_contrast: bool
-    words: list[Word] = field(default_factory=list)
-    quantities: list[Quantity] = field(default_factory=list)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        years = [f"{figure.measures[0].value:.0f}" for figure in self.quantities if figure.unit == YEAR]
-        return frozenset([*(word.term for word in self.words if word.term), *years])
-
-    @cached_property
-    def written(self) -> str:
-        parts: list[Word | Quantity] = [*self.words, *self.quantities]
-        return self.reading.written(min(part.start for part in parts), max(part.end for part in parts))
-
-    @property
-    def whole_sentence(self) -> list["Clause"]:
-        return self.reading.sentences[self.sentence]
-
-    def having(self, *roles: Role) -> list[Word]:
-        return [word for word in self.words if not word.roles.isdisjoint(roles)]
 
 
 class Reading:
@@ -64,16 +29,15 @@ class Reading:
         self.tokens = tokenize(text)
         self.language = languages.language_of(self.tokens)
         self.quantities = read_quantities(self.tokens, self.language.writes_decimal_comma)
-        codes = self.language.codes or [languages.ENGLISH]
+        codes = [languages.ENGLISH] if self.language.may_be_english else self.language.codes
         self._small_words = frozenset().union(*map(languages.small_words, codes))
         self.periods: dict[Word, float] = {}
         self.words = list(self._read_words())
         self.quantities = [figure for figure in self.quantities if not self._is_period(figure)]
-        self.clauses = self._read_clauses()
+        self.sentences = list(self._read_sentences())
+        self.clauses = [clause for sentence in self.sentences for clause in sentence]
+        carry_subjects(self.clauses)
         self.clause_of = {figure: clause for clause in self.clauses for figure in clause.quantities}
-        self.sentences: dict[int, list[Clause]] = {}
-        for clause in self.clauses:
-            self.sentences.setdefault(clause.sentence, []).append(clause)
         self.terms = frozenset().union(*(clause.terms for clause in self.clauses))
         self._give_periods()
 
@@ -136,7 +100,7 @@ class Reading:
         synonym = next((meaning for meaning in meanings if isinstance(meaning, Synonym)), None)
         if synonym and written != "us":
             word.term = synonym.term
-        elif word.pole and word.pole.axis != MORE.axis:
+        elif word.pole and word.pole.axis != MORE.axis and Role.SUBORDINATOR not in roles:
             word.term = word.pole.axis
         elif not word.pole and roles <= _SUBJECT_ROLES and written.lower() != "only":
             word.term = written.lower() if length > 1 else self._term(position)
@@ -167,26 +131,12 @@ class Reading:
             return False
         return not lexicon().starting(self.tokens, position)[0] and not lexicon().ending(self.tokens, position + 1)[0]
 
-    def _read_clauses(self) -> list[Clause]:
+    def _read_sentences(self) -> Iterator[list[Clause]]:
         ends = list(sentences.ends(self.text))
         parts: list[Word | Quantity] = [*self.words, *self.quantities]
-        in_ranges = {figure.end for figure in self.quantities if figure.partner and figure.partner.start > figure.start}
-        clauses = [Clause(self, 0, False)]
-        for part in sorted(parts, key=lambda part: part.start):
-            sentence = bisect_right(ends, self.tokens[part.start].start)
-            if sentence != clauses[-1].sentence:
-                clauses.append(Clause(self, sentence, False))
-            clause = clauses[-1]
-            if isinstance(part, Quantity):
-                clause.quantities.append(part)
-            elif Role.CONTRAST in part.roles:
-                clauses.append(Clause(self, sentence, True))
-            elif Role.JOINT in part.roles and part.start not in in_ranges:
-                is_empty = not clause.words and not clause.quantities
-                clauses.append(Clause(self, sentence, is_empty and clause.follows_contrast))
-            else:
-                clause.words.append(part)
-        return [clause for clause in clauses if clause.quantities or any(map(_is_wordy, clause.words))]
+        parts.sort(key=lambda part: part.start)
+        for _, sentence in groupby(parts, key=lambda part: bisect_right(ends, self.tokens[part.start].start)):
+            yield from sentence_clauses(self, list(sentence))
 
     def _give_periods(self) -> None:
         """A period belongs to the figure before it in its clause, or else to the one after it."""
@@ -202,10 +152,6 @@ def _nearest(figures: Sequence[Quantity], word: Word) -> list[Quantity]:
     before = [figure for figure in figures if figure.start < word.start]
     # In "20 mg twice daily" and "$8 for 2 seats a month", the period may belong to either figure.
     return before[-2:] or [figures[0]]
-
-
-def _is_wordy(word: Word) -> bool:
-    return bool(word.roles) or word.written[0].isalnum()
 
 
 @lru_cache(maxsize=2048)

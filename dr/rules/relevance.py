@@ -7,12 +7,13 @@ from dr.rules.case import Case, Passage, contrast
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.names import names_in
 from dr.rules.tokens import is_unspaced
+from dr.rules.units import NO_UNIT
 from dr.rules.values import fit
 
 _FEWEST_TERMS = 3
 
 
-def check(case: Case, has_supported_figure: bool) -> Iterator[Flag]:
+def check(case: Case) -> Iterator[Flag]:
     if not case.is_all_comparable:
         return
     # That the evidence names the same product does not show that it says the same about it.
@@ -20,14 +21,13 @@ def check(case: Case, has_supported_figure: bool) -> Iterator[Flag]:
     subject = case.claim.terms - (names & case.known_terms)
     if len(subject) < _FEWEST_TERMS:
         return
-    if not has_supported_figure and not any(_shares(subject, passage) for passage in case.passages):
-        yield _unrelated(case, is_note=case.is_cell or (subject != case.claim.terms and len(subject) <= _FEWEST_TERMS))
+    if not any(_shares(subject, passage) or _shares_figure(case, passage) for passage in case.passages):
+        yield _unrelated(case, is_note=case.is_cell)
     elif case.statement.citations and len(case.passages) > 1:
         for passage in case.passages:
             if not _shares(case.claim.terms, passage) and not _shares_figure(case, passage):
                 message = f"@{passage.item.id} seems to be about something else: “{shorten(passage.body.text, 100)}”"
-                is_note = bool(case.statement.workings)
-                yield Flag(FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.", is_note)
+                yield Flag(FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.")
 
 
 def _unrelated(case: Case, is_note: bool) -> Flag:
@@ -55,4 +55,10 @@ def _shares(terms: frozenset[str], passage: Passage) -> bool:
 
 
 def _shares_figure(case: Case, passage: Passage) -> bool:
-    return any(fit(figure, other) for figure in case.claim.quantities for other in passage.body.quantities)
+    """A year in common is no sign of one subject, and nor is a bare "one"."""
+    if case.statement.workings:
+        return True
+    figures = [
+        each for each in case.claim.quantities if not each.is_date and (each.unit != NO_UNIT or not each.is_faint)
+    ]
+    return any(fit(figure, other) for figure in figures for other in passage.body.quantities)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from dr.rules.case import Case, Counterpart, contrast
+from dr.rules.clauses import Clause, Word
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import Role
 from dr.rules.quantities import Bound
-from dr.rules.reading import Clause, Word
 from dr.rules.tokens import is_unspaced
 from dr.rules.units import PERCENT
 
@@ -29,12 +29,7 @@ def check(case: Case) -> Iterator[Flag]:
 
 def _governing(clause: Clause) -> list[Clause]:
     """The clause with those that lead up to it, whose hedges may reach it."""
-    sentence = clause.whole_sentence
-    end = sentence.index(clause) + 1
-    start = end - 1
-    while start and not sentence[start].follows_contrast and end - start < 3:
-        start -= 1
-    return sentence[start:end]
+    return [*reversed(clause.leading_clauses[:2]), clause]
 
 
 def _wording(clause: Clause) -> str:
@@ -48,7 +43,7 @@ def _having(clauses: list[Clause], *roles: Role) -> list[Word]:
 
 
 def _finds_cause(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
-    sentence = counterpart.clause.whole_sentence
+    sentence = counterpart.clause.sentence
     if counterpart.closeness < 0.5 or not _having(sentence, Role.ASSOCIATION):
         return False
     if case.claim.having(Role.ASSOCIATION) or claimed.having(Role.NEGATION):
@@ -90,10 +85,12 @@ def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     if _unqualified(claimed, Role.ALL) and not _having(governing, Role.ALL):
         is_hedged = _having(governing, Role.DOUBT, Role.PART, Role.MANY, Role.MAJORITY)
         return bool(is_hedged) or (is_share and not claimed.having(Role.PART) and max(shares) < 100)
-    if claimed.having(Role.CERTAINTY) and not _having(found.whole_sentence, Role.CERTAINTY):
+    if claimed.having(Role.CERTAINTY) and not _having(found.sentence, Role.CERTAINTY):
         return bool(_having(governing, Role.DOUBT, Role.CAUTION, Role.ASSOCIATION)) and not case.claim.having(
             Role.DOUBT
         )
+    if claimed.having(Role.FEW) and found.having(Role.MAJORITY, Role.ALL):
+        return counterpart.closeness >= 0.75 and not found.having(Role.NEGATION, Role.PART, Role.FEW)
     if _unqualified(claimed, Role.MAJORITY) and not _having(governing, Role.MAJORITY, Role.ALL, Role.MANY):
         return bool(found.having(Role.PART)) or (is_share and max(shares) < 50 and not found.having(Role.NEGATION))
     return False
@@ -135,6 +132,8 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         return True
     if any(not figure.is_date and not figure.is_faint and figure.unit == PERCENT for figure in claimed.quantities):
         return False
+    if found.having(Role.PART) and found.having(Role.MODAL) and found.having(Role.CAUTION):
+        return True
     for part in found.having(Role.PART):
         following = [word.term for word in found.words if word.term and word.start > part.start]
         if following and following[0] in claimed.terms and part.written.lower() not in ("several", "a few"):

@@ -6,7 +6,7 @@ from dr.prose.statements import Form
 from dr.rules.case import Case
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import finite_verbs
-from dr.rules.names import Name, is_in, names_in
+from dr.rules.names import Name, capitalised_openers, is_in, names_in
 
 _TELLS_NOTHING = ("the", "and", "of", "a", "to")
 
@@ -15,7 +15,8 @@ def check(case: Case) -> Iterator[Flag]:
     """One flag is enough, so it gives the surest."""
     if not case.is_all_comparable:
         return
-    names = names_in(case.claim)
+    asked = [name for name in capitalised_openers(case.claim) if _is_asked_name(case, name)]
+    names = [*asked, *names_in(case.claim)]
     missing = [name for name in names if not any(is_in(name, passage) for passage in case.passages)]
     if not missing:
         return
@@ -71,6 +72,9 @@ def _rivals(case: Case) -> list[Name]:
         is_short = len(passage.body.sentences) == 1
         rivals += [name for name in names_in(passage.body) if is_short or name.word in nearest]
         rivals += names_in(passage.title)
+        titled = {token.written for token in passage.title.tokens}
+        openers = capitalised_openers(passage.body)
+        rivals += [name for name in openers if name.word.written in titled or _is_asked_name(case, name)]
     claimed = {token.lower for token in case.claim.tokens}
     return [name for name in rivals if name.key not in claimed and name.word.term not in case.claim.terms]
 

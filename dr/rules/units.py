@@ -50,6 +50,8 @@ class Measure(NamedTuple):
         size = abs(self.value)
         if self.unit in (YEAR, MONTH):
             return self.value == value
+        if self.unit == PERCENT and self.value in (0, 100) and not is_approximate:
+            return self.value == round(value, 6)
         allowed = [self.step / 2, min(self.round_step / 2, size * 0.025)]
         if is_approximate:
             allowed += [min(self.round_step / 2, size * 0.2), min(self.round_step, size * 0.1), size * 0.03]

@@ -119,4 +119,4 @@ def is_same_kind(one: Quantity, other: Quantity) -> bool:
 
 def _dimensions(figure: Quantity) -> set[str]:
     dimensions = {measure.unit.dimension for measure in figure.measures}
-    return {PERCENT.dimension} if dimensions == {POINTS.dimension} else dimensions
+    return dimensions | {PERCENT.dimension} if dimensions & {POINTS.dimension, RATIO.dimension} else dimensions

@@ -1,7 +1,8 @@
 """A derived figure must be what its working gives, and the working must start from the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from math import isclose
 
 from dr.base.text import shorten, some
 from dr.rules.arithmetic import Unworkable, Worked, work_out
@@ -24,12 +25,9 @@ def derived_figures(case: Case, offset: int) -> list[Quantity]:
 
 
 def gives(result: float, figure: Quantity) -> bool:
-    for measure in figure.measures:
-        measure = measure._replace(value=abs(measure.value))
-        values = [abs(result) * scale for scale in _SCALES if scale <= max(measure.step * 1000, 1) and measure.step > 1]
-        values.append(abs(result))
-        if measure.unit in (PERCENT, POINTS):
-            values.append(abs(result) * 100)
+    for signed in figure.measures:
+        measure = signed._replace(value=abs(signed.value))
+        values = [abs(result), abs(result) * 100] if measure.unit in (PERCENT, POINTS) else [abs(result)]
         for value in values:
             if measure.rounds(value, figure.bound != Bound.EXACT):
                 return True
@@ -40,12 +38,29 @@ def gives(result: float, figure: Quantity) -> bool:
     return False
 
 
-def results(expressions: list[str]) -> list[float]:
+def outcomes(case: Case, expressions: Iterable[str]) -> list[float]:
     found = []
     for expression in expressions:
         with suppress(Unworkable):
-            found.append(work_out(expression).result)
+            found += _scaled_results(case, work_out(expression))
     return found
+
+
+def _scaled_results(case: Case, worked: Worked) -> list[float]:
+    """A working may leave out the "million" of the figures that it starts from."""
+    values = {measure.value for measure in _given_measures(case)}
+    operands = [operand.value for operand in worked.operands]
+    scales = [
+        scale
+        for scale in _SCALES
+        if scale == 1 or not case.passages or any(isclose(each * scale, value) for each in operands for value in values)
+    ]
+    return [worked.result * scale for scale in scales]
+
+
+def _given_measures(case: Case) -> list[Measure]:
+    readings = [*case.questions, *(reading for passage in case.passages for reading in (passage.body, passage.title))]
+    return [measure for reading in readings for figure in reading.quantities for measure in figure.measures]
 
 
 def explained_figures(case: Case) -> set[Quantity]:
@@ -53,13 +68,13 @@ def explained_figures(case: Case) -> set[Quantity]:
     explained = set()
     for offset, expression in case.statement.workings:
         figures = derived_figures(case, offset)
-        given = [figure for figure in figures for result in results([expression]) if gives(result, figure)]
+        given = [figure for figure in figures for result in outcomes(case, [expression]) if gives(result, figure)]
         explained.update(given[:1] or figures[:1])
     return explained
 
 
 def check(case: Case) -> Iterator[Flag]:
-    derived = results(list(case.context.earlier_workings))
+    derived = outcomes(case, case.context.earlier_workings)
     for offset, expression in case.statement.workings:
         shown = f"{{= {shorten(expression, 80)}}}"
         try:
@@ -71,7 +86,7 @@ def check(case: Case) -> Iterator[Flag]:
         figures = derived_figures(case, offset)
         if not figures:
             yield Flag(FlagCode.WORKING_WRONG, f"{shown} follows no figure.", "Put it after the figure that it gives.")
-        elif not any(gives(worked.result, figure) for figure in figures):
+        elif not any(gives(result, figure) for figure in figures for result in _scaled_results(case, worked)):
             written = case.claim.written(figures[0].start, figures[0].end)
             message = f"This says “{written}”, but {shown} gives {_number(worked.result)}."
             yield Flag(FlagCode.WORKING_WRONG, message, "Correct the figure or the working.", wording=written)
@@ -83,12 +98,8 @@ def check(case: Case) -> Iterator[Flag]:
 
 
 def _unsourced(case: Case, expression: str, worked: Worked, derived: list[float]) -> list[str]:
-    readings = [*case.questions, *(reading for passage in case.passages for reading in (passage.body, passage.title))]
     known = [abs(result) for result in derived]
-    for reading in readings:
-        for figure in reading.quantities:
-            for measure in figure.measures:
-                known += _forms(measure)
+    known += (form for measure in _given_measures(case) for form in _forms(measure))
     unknown = [operand for operand in worked.operands if not any(operand.rounds(value, False) for value in known)]
     # Constants alone derive nothing from the evidence.
     if len(unknown) < len(worked.operands):

@@ -1,0 +1,159 @@
+"""Words and figures, grouped into the clauses that the rules compare."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from dr.rules.lexicon import Pole, Role, finite_verbs
+from dr.rules.quantities import Quantity
+from dr.rules.units import YEAR
+
+if TYPE_CHECKING:
+    from dr.rules.reading import Reading
+
+_ARTICLES = ("the", "a", "an")
+_PRONOUNS = ("it", "its", "they", "their", "he", "she", "this", "它", "其")
+# A sentence with no end in sight is cut into several, so that comparing its clauses stays cheap.
+_MOST_CLAUSES = 40
+
+
+@dataclass(eq=False)
+class Word:
+    # Token positions.
+    start: int
+    end: int
+    written: str
+    roles: frozenset[Role] = frozenset()
+    pole: Pole | None = None
+    # What it is about, as it is compared. Empty for a word that is about nothing.
+    term: str = ""
+
+
+@dataclass(eq=False)
+class Clause:
+    reading: "Reading"
+    # The clauses of its sentence, itself among them.
+    sentence: "list[Clause]"
+    follows_contrast: bool = False
+    words: list[Word] = field(default_factory=list)
+    quantities: list[Quantity] = field(default_factory=list)
+    # The subject of the clause before it, where it has none of its own.
+    implied_subject: frozenset[str] = frozenset()
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        years = [f"{figure.measures[0].value:.0f}" for figure in self.quantities if figure.unit == YEAR]
+        return terms_of(self.words).union(years)
+
+    @cached_property
+    def amounts(self) -> frozenset[str]:
+        return frozenset(figure.digits for figure in self.quantities if not figure.is_faint and not figure.is_date)
+
+    @cached_property
+    def written(self) -> str:
+        parts: list[Word | Quantity] = [*self.words, *self.quantities]
+        return self.reading.written(min(part.start for part in parts), max(part.end for part in parts))
+
+    @property
+    def sentence_terms(self) -> frozenset[str]:
+        return frozenset().union(*(clause.terms for clause in self.sentence))
+
+    @property
+    def leading_clauses(self) -> "list[Clause]":
+        """Those that lead up to it with no "but" between, nearest first."""
+        position = self.sentence.index(self)
+        found = []
+        while position and not self.sentence[position].follows_contrast:
+            position -= 1
+            found.append(self.sentence[position])
+        return found
+
+    def having(self, *roles: Role) -> list[Word]:
+        return [word for word in self.words if not word.roles.isdisjoint(roles)]
+
+    def part_around(self, word: Word) -> list[Word]:
+        """The words on the same side as this one of each "after", "because" or "when"."""
+        cuts = [each.start for each in self.having(Role.SUBORDINATOR)]
+        start = max((cut for cut in cuts if cut <= word.start), default=0)
+        end = min((cut for cut in cuts if cut > word.start), default=self.words[-1].end)
+        return [each for each in self.words if start <= each.start < end]
+
+
+def terms_of(words: Iterable[Word]) -> frozenset[str]:
+    return frozenset(word.term for word in words if word.term)
+
+
+def sentence_clauses(reading: "Reading", parts: list[Word | Quantity]) -> list[list[Clause]]:
+    """One sentence's clauses. The result has several lists only for a sentence that is far too long."""
+    in_ranges = {part.end for part in parts if isinstance(part, Quantity) and part.partner}
+    clauses = [Clause(reading, [])]
+    for part in parts:
+        clause = clauses[-1]
+        if isinstance(part, Quantity):
+            clause.quantities.append(part)
+        elif Role.CONTRAST in part.roles:
+            clauses.append(Clause(reading, [], follows_contrast=True))
+        elif Role.JOINT not in part.roles or (part.start in in_ranges and part.written != ","):
+            clause.words.append(part)
+        elif clause.words or clause.quantities:
+            clauses.append(Clause(reading, []))
+    clauses = _joined(clauses)
+    sentences = [clauses[start : start + _MOST_CLAUSES] for start in range(0, len(clauses), _MOST_CLAUSES)]
+    for sentence in sentences:
+        for clause in sentence:
+            clause.sentence = sentence
+    return sentences
+
+
+def _joined(clauses: list[Clause]) -> list[Clause]:
+    """A clause that names nothing, as in "sales were $5m, up 4%", goes on with the one before it."""
+    joined: list[Clause] = []
+    for clause in clauses:
+        if not clause.quantities and not any(word.roles or word.written[0].isalnum() for word in clause.words):
+            continue
+        names_something = any(word.term for word in clause.words) or any(each.is_date for each in clause.quantities)
+        names_something |= (
+            len(clause.quantities) > 1
+            and not clause.quantities[0].partner
+            and not any(word.pole for word in clause.words)
+        )
+        if joined and not names_something and not clause.follows_contrast:
+            joined[-1].words += clause.words
+            joined[-1].quantities += clause.quantities
+        else:
+            joined.append(clause)
+    return joined
+
+
+def carry_subjects(clauses: list[Clause]) -> None:
+    subject: frozenset[str] = frozenset()
+    for clause in clauses:
+        if _lacks_subject(clause):
+            clause.implied_subject = subject
+        elif own := _subject(clause):
+            subject = own
+
+
+def _lacks_subject(clause: Clause) -> bool:
+    words = [word for word in clause.words if word.written.lower() not in _ARTICLES]
+    if not words or (clause.quantities and clause.quantities[0].start < words[0].start):
+        return False
+    if words[0].written.lower() in _PRONOUNS:
+        return True
+    if clause is clause.sentence[0] or words[0] is not clause.words[0]:
+        return False
+    has_own_verb = any(word.written in finite_verbs() or word.written.endswith("ed") for word in words[1:3])
+    looks_like_verb = words[0].written.islower() and words[0].written.endswith(("ed", "s")) and not has_own_verb
+    return not words[0].term or looks_like_verb
+
+
+def _subject(clause: Clause) -> frozenset[str]:
+    terms: set[str] = set()
+    for word in clause.words:
+        is_verb = word.written in finite_verbs() or word.written.endswith("ed") or word.written in ("为", "是")
+        if terms and (is_verb or word.pole or Role.NEGATION in word.roles):
+            break
+        if word.term:
+            terms.add(word.term)
+    return frozenset(terms)

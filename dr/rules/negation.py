@@ -1,0 +1,127 @@
+"""Whether one clause denies what another affirms.
+
+Honest paraphrase often gains or loses a "not", so the very word that is denied must be in the other clause.
+"""
+
+import re
+
+from dr.rules.case import Case, Counterpart
+from dr.rules.clauses import Clause, Word, terms_of
+from dr.rules.direction import poles
+from dr.rules.lexicon import OFFERS, Role, stem
+from dr.rules.tokens import lower_at
+
+_NEGATING_PREFIX = re.compile(r"(?:un|non)(\w{4,})|(?:in|im|il|ir|dis)(\w{2,}(?:ble|ive|ent|ant|al|ate|ure|ete|ied))")
+
+
+def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
+    found = counterpart.clause
+    ours, theirs = _negations(claimed, found), _negations(found, claimed)
+    if len(ours) + len(theirs) > 2:
+        ours, theirs = _unmatched(claimed, ours, found, theirs), _unmatched(found, theirs, claimed, ours)
+    if len(ours) + len(theirs) != 1 or counterpart.closeness < 0.6 or not _are_alike(case, claimed, found):
+        return False
+    negated, plain = (claimed, found) if ours else (found, claimed)
+    (negation,) = ours + theirs
+    if _denies_change(negated, negation, plain):
+        return True
+    if _may_imply_negation(plain, negated):
+        return False
+    if Role.NEGATION not in negation.roles:
+        return True
+    denied = _denied(negated, negation)
+    if not denied:
+        is_alternative = lower_at(negated.reading.tokens, negation.start - 1) == "or"
+        return case.is_cell or (not is_alternative and claimed.terms - {OFFERS} <= found.terms)
+    if counterpart.closeness < 1 and _has_other_subject(negated, negation, plain):
+        return False
+    if _has(plain, denied[0]):
+        return True
+    # Neither has a word of its own that could carry the negation.
+    adds_nothing = counterpart.closeness == 1 and set(poles(claimed)) <= set(poles(found))
+    return (
+        adds_nothing
+        and any(_has(plain, word) for word in denied[:3])
+        and (negated is found or denied[0].term == OFFERS)
+    )
+
+
+def _negations(clause: Clause, other: Clause) -> list[Word]:
+    """Those that bear on the other clause, including such as "unsafe" where the other has "safe"."""
+    other_stems = {stem(word.written.lower()) for word in other.words}
+    found = []
+    for word in clause.words:
+        prefixed = _NEGATING_PREFIX.fullmatch(word.written.lower())
+        is_prefixed = prefixed and stem(prefixed[1] or prefixed[2]) in other_stems and word.term not in other.terms
+        if Role.NEGATION in word.roles or is_prefixed:
+            nearby = terms_of(clause.part_around(word))
+            if not nearby or nearby & other.terms:
+                found.append(word)
+    # "Not prohibited" allows.
+    return [] if len(found) == 2 and found[1].start == found[0].end else found
+
+
+def _unmatched(clause: Clause, negations: list[Word], other: Clause, others: list[Word]) -> list[Word]:
+    """Leaves out those that both clauses have before the same word, such as the 无 of 无人机."""
+    shared = {lower_at(other.reading.tokens, word.end) for word in others}
+    return [word for word in negations if lower_at(clause.reading.tokens, word.end) not in shared]
+
+
+def _are_alike(case: Case, claimed: Clause, found: Clause) -> bool:
+    """A few words that turn up in a long clause do not make it say the same."""
+    shared = claimed.terms & (found.terms | found.implied_subject)
+    if len(shared) < len(found.terms) / 4:
+        return False
+    return len(shared) > 1 or len(case.claim.terms) <= 4
+
+
+def _may_imply_negation(plain: Clause, negated: Clause) -> bool:
+    excepted = terms_of(word for each in plain.having(Role.EXCEPTION) for word in _denied(plain, each)[:2])
+    if excepted & negated.terms or _may_be_in_negated_list(plain):
+        return True
+    if plain.having(Role.RESTRICTION) and not negated.having(Role.RESTRICTION):
+        return True
+    # "Few had it" agrees with "most did not have it".
+    if plain.having(Role.PART) and negated.having(Role.MAJORITY):
+        return True
+    return any(pole.opposite in poles(negated) and pole not in poles(negated) for pole in poles(plain))
+
+
+def _may_be_in_negated_list(clause: Clause) -> bool:
+    """As in "no fees, limits and adverts"."""
+    if len(clause.terms) > 2 or clause.quantities:
+        return False
+    return any(each.having(Role.NEGATION) for each in clause.leading_clauses[:1])
+
+
+def _denies_change(negated: Clause, negation: Word, plain: Clause) -> bool:
+    """Whether one has "no effect" or "unchanged" where the other has a rise or a fall."""
+    part = negated.part_around(negation)
+    if not any(Role.CHANGE in word.roles for word in part if word.start >= negation.start):
+        return False
+    unchanged = terms_of(word for word in part if Role.CHANGE not in word.roles and Role.LIGHT not in word.roles)
+    moved = [word for word in plain.words if word.pole and not word.term]
+    return bool(unchanged) and any(unchanged <= terms_of(plain.part_around(word)) for word in moved)
+
+
+def _has_other_subject(negated: Clause, negation: Word, plain: Clause) -> bool:
+    subject = terms_of(word for word in negated.words if word.start < negation.start)
+    first = next((word.term for word in plain.words if word.term), "")
+    if not subject or first in terms_of(_denied(negated, negation)):
+        return False
+    return subject.isdisjoint(plain.sentence_terms)
+
+
+def _denied(clause: Clause, negation: Word) -> list[Word]:
+    """A negation reaches past light words to what it denies: "no evidence that it works"."""
+    following = [word for word in clause.part_around(negation) if word.start >= negation.start]
+    telling = [word for word in following if word.term or word.pole or word.roles & {Role.ASSOCIATION, Role.CAUSE}]
+    return [word for word in telling if Role.LIGHT not in word.roles]
+
+
+def _has(clause: Clause, word: Word) -> bool:
+    if word.pole:
+        return word.pole in poles(clause)
+    if word.term:
+        return word.term in clause.terms
+    return bool(clause.having(*(word.roles & {Role.ASSOCIATION, Role.CAUSE})))

@@ -50,7 +50,7 @@ class SavedSource:
         self._shown = Reduced(saved.text, saved.hidden)
         self._source = Source(self._shown.text)
         self.doubt = Doubt(saved.doubt) if saved.doubt else doubts.of_text(saved.stored)
-        self._sketch = b"" if self.doubt else sketch(self._source.letters)
+        self._sketch = b"" if self.doubt else sketch(self._source.letters.data)
 
     def checked(self, item: Evidence) -> Evidence:
         """The item with all that this source shows about its quote."""

@@ -33,7 +33,8 @@ def remark_on(folded: Folded, spans: list[Span]) -> Remark:
             continue
         if remark := _before(_clauses_before(stretch, before, quoted), quoted):
             return remark
-        if remark := _after(_clauses_after(stretch, quoted, after)):
+        opens_another_clause = quoted[-1].key in words("subordinators") or _is_joiner(quoted[-1])
+        if not opens_another_clause and (remark := _after(_clauses_after(stretch, quoted, after))):
             return remark
     for number in range(2, len(runs) - 1, 2):
         if all(runs[number - 1 : number + 2]) and (remark := _gap(stretch, *runs[number - 1 : number + 2])):
@@ -216,7 +217,8 @@ def _since_joiner(clause: Clause) -> Clause:
     """“Yet” and “but” join nothing in “has not yet shown” and “anything but”."""
     for number in reversed(range(len(clause))):
         is_idiom = number > 0 and clause[number - 1].key in ("not", "anything", "has", "have", "as")
-        if _is_joiner(clause[number]) and not is_idiom:
+        is_result = clause[number].key == "so" and number == len(clause) - 1
+        if (_is_joiner(clause[number]) or is_result) and not is_idiom:
             return clause[number + 1 :]
     return clause
 

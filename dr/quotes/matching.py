@@ -1,18 +1,16 @@
 """Find a quote in a source. Only the stretches that share a run of letters with the quote are tokenised."""
 
 import re
-import string
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
 
 from dr.quotes import extents
 from dr.quotes.alignment import Quote, align
 from dr.quotes.context import remark_on
-from dr.quotes.folding import THIN_SPACE, Folded
+from dr.quotes.folding import Folded
+from dr.quotes.letters import STEP, Letters, letters_of
 from dr.quotes.meaning import MAX_GAP_CHARS, Passage
 from dr.quotes.readable import Span
 from dr.quotes.reduced import Reduced, awkward_link_parts
@@ -20,10 +18,6 @@ from dr.quotes.remarks import Remark
 
 NOT_FOUND = Remark.NOT_FOUND
 
-_BLOCK = 512
-_STEP = 16
-_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
-_NOT_LETTERS = (string.punctuation + string.whitespace).encode()
 _MAX_WINDOWS = 400
 _PLAIN_SENTENCES = re.compile(r"[^\W\d_][^\[\]<>*_`|\\\n{}^]{20,}(?:[^\W\d_]|[%)]|\d{3})\.")
 _AFTER_A_SENTENCE = re.compile(r"(?:(?:[^\W\d_]|[%)]|\d{3})\.\s+|[A-Za-z]\n\n+)\Z")
@@ -38,17 +32,13 @@ class Verdict(NamedTuple):
     is_whole: bool = False
 
 
-def _letters(text: str) -> bytes:
-    return text.replace(THIN_SPACE, "").encode("utf-8", "replace").translate(_LOWER, _NOT_LETTERS)
-
-
 class Source:
     """A source's text, prepared once for any number of quotes."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self._folded = Folded(text)
-        self.letters = _letters(self._folded.text)
+        self.letters = Letters(self._folded.text)
 
     def verify(self, excerpt: str) -> Verdict:
         folded = Folded(excerpt)
@@ -73,8 +63,7 @@ class Source:
             return None
         if start > 0 and not _AFTER_A_SENTENCE.search(text, max(start - 8, 0), start):
             return None
-        letters = _letters(wanted)
-        if self.letters.find(letters, self.letters.find(letters) + 1) >= 0:
+        if self.letters.data.count(letters_of(wanted)) > 1:
             return None
         return self._verdict([(start, end - 1)], has_full_stop=True)
 
@@ -109,12 +98,6 @@ class Source:
         return self._folded.text.replace("\n", " ")
 
     @cached_property
-    def _block_ends(self) -> list[int]:
-        """How many letters there are up to the end of each block of the folded text."""
-        text = self._folded.text
-        return list(accumulate(len(_letters(text[start : start + _BLOCK])) for start in range(0, len(text), _BLOCK)))
-
-    @cached_property
     def _plainly_linked(self) -> "tuple[Reduced, Source] | None":
         omitted = awkward_link_parts(self.text)
         if not omitted:
@@ -123,35 +106,30 @@ class Source:
         return reduced, Source(reduced.text)
 
     def likely_places(self, excerpt: str) -> list[int]:
-        """Up to three offsets in the original text near which most of the excerpt's letters are, best first."""
-        letters = _letters(Folded(excerpt[:2000]).text)
-        votes: Counter[int] = Counter()
-        for length in (18, 9, 5):
-            starts = range(0, max(len(letters) - length, 0) + 1, max(length // 2, len(letters) // 12))
-            for start in starts:
-                places = list(islice(self._occurrences(letters[start : start + length]), 50))
-                votes.update(
-                    dict.fromkeys((max(place - start, 0) // 128 for place in places), 50 // (len(places) + 1) + 1)
-                )
-            if votes:
-                break
-        return [self._folded.original_offset(self._offset(place * 128 + 64)) for place, _ in votes.most_common(3)]
+        """Up to three offsets in the original text near which most of the excerpt is, best first."""
+        places = self.letters.likely_places(Folded(excerpt[:2000]).text)
+        return [self._folded.original_offset(place) for place in places]
 
-    def _windows(self, quote: Quote) -> Iterator[tuple[int, int]]:
-        letters = _letters(quote.text)
-        for found in islice(self._occurrences(letters), 100):
-            yield self._offset(found), self._offset(found + len(letters)) + _STEP + 8
+    def _windows(self, quote: Quote) -> Iterator[Span]:
+        """Stretches of the folded text in which to try the quote."""
+        letters = letters_of(quote.text)
+        for found in islice(self.letters.occurrences(letters), 100):
+            yield self.letters.offset(found), self.letters.offset(found + len(letters)) + STEP + 8
         # Links and citation markers make the source longer than the quote, by an amount that is not known yet.
         reach = 4 * len(quote.text) + 600 + quote.gaps * MAX_GAP_CHARS
-        parts = [_letters(part) for part in re.split(r"\.\s?\.\s?\.|[\[\]]", quote.text)]
-        covered: list[tuple[int, int]] = []
+        if self.letters.may_hold(quote.text, reach):
+            yield from self._wide_windows(quote, reach, len(letters))
+
+    def _wide_windows(self, quote: Quote, reach: int, letter_count: int) -> Iterator[Span]:
+        parts = [letters_of(part) for part in re.split(r"\.\s?\.\s?\.|[\[\]]", quote.text)]
+        covered: list[Span] = []
         for length in (24, 8, 3):
-            pieces = [part[start:][:length] for part in parts for start in range(0, len(part), length)]
-            pieces = [piece for piece in pieces[:: len(pieces) // 24 + 1] if len(piece) >= min(length, len(letters))]
-            counted = sorted((number, piece) for piece in pieces if piece and (number := self.letters.count(piece)))
+            pieces = [part[start : start + length] for part in parts for start in range(0, len(part), length)]
+            sample = [piece for piece in pieces[:: len(pieces) // 24 + 1] if len(piece) >= min(length, letter_count)]
+            counted = sorted((number, piece) for piece in sample if (number := self.letters.data.count(piece)))
             for _, piece in counted[:3]:
-                for found in self._occurrences(piece):
-                    middle = self._offset(found)
+                for found in self.letters.occurrences(piece):
+                    middle = self.letters.offset(found)
                     if not any(first <= middle <= last for first, last in covered):
                         covered.append((middle, middle + reach // 2))
                         yield max(middle - reach, 0), middle + reach + reach // 2
@@ -159,17 +137,3 @@ class Source:
                 return
         if not covered and len(self._folded.text) <= 4 * reach:
             yield 0, len(self._folded.text)
-
-    def _occurrences(self, piece: bytes) -> Iterator[int]:
-        found = self.letters.find(piece) if piece else -1
-        while found >= 0:
-            yield found
-            found = self.letters.find(piece, found + 1)
-
-    def _offset(self, letter: int) -> int:
-        """An offset in the folded text a little before this letter."""
-        block = bisect_right(self._block_ends, letter)
-        start, wanted = block * _BLOCK, letter - (self._block_ends[block - 1] if block else 0)
-        steps = range(start + _STEP, start + _BLOCK, _STEP)
-        passed = bisect_right(steps, wanted, key=lambda end: len(_letters(self._folded.text[start:end])))
-        return max(start + passed * _STEP - 4, 0)

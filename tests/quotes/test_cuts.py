@@ -98,6 +98,8 @@ SOUND = [
     "{Although nobody died,} costs rose.",
     "{It did not rain and} costs rose.",
     "{It did not rain, but} costs rose.",
+    "{It did not rain so} costs rose.",
+    "They sell a pump that {does not freeze}.",
     "{It did not rain;} costs rose.",
     "{There is no doubt that} costs rose.",
     "{It is not surprising that} costs rose.",

@@ -76,6 +76,7 @@ def test_labelled_cases_alone_and_inside_a_long_source(case):
         ("See [![a picture of the harbour at night](a.png) the plan](/p) now.", "See the plan now."),
         ("See [the plan] or <https://a.org> now.\n\n[The plan]: /p", "See the plan or https://a.org now."),
         ("| Plan | Cost |\n|---|---:|\n| Basic | $5 |", "Plan | Cost Basic | $5"),
+        ("It is <b>un</b>safe to [re](/r)use it.", "It is unsafe to reuse it."),
         ("ｶﾞｽの使用量は減った。", "ガスの使用量は減った"),
         ("Расходы выросли на треть, сообщил банк.", "расходы выросли на треть."),
     ],
@@ -181,7 +182,7 @@ def test_closest_passage_is_the_sentence_meant():
 
 
 def test_text_made_to_repeat_itself_is_refused_not_searched_for_ever():
-    assert "repeats itself" in Source("a " * 200_000).verify("a ... " * 300 + "b").remark
+    assert "repeats itself" in Source("a " * 200_000).verify("a ... " * 300 + "7").remark
 
 
 def test_quote_key_ignores_typography_only():

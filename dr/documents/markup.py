@@ -17,6 +17,7 @@ _PROLOG = re.compile(
 )
 _REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&([^\W\d][\w.:-]{0,80});", re.S)
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)")
+_NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 _CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -84,7 +85,8 @@ def parse_xml(text: str) -> Element:
 
 
 def _local(name: str) -> str:
-    return name.rpartition("}")[2].rpartition(":")[2] or "span"
+    local = name.rpartition("}")[2].rpartition(":")[2]
+    return local if _NAME.fullmatch(local) else "span"
 
 
 def _as_characters(reference: re.Match[str]) -> str:

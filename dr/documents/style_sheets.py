@@ -126,7 +126,14 @@ def _matcher(sheets: tuple[str, ...]) -> Any:
             try:
                 selectors = cssselect2.compile_selector_list(rule.prelude)
             # It compiles a selector to Python, which has its own limits on nesting.
-            except (cssselect2.SelectorError, SyntaxError, MemoryError, RecursionError, NotImplementedError):
+            except (
+                cssselect2.SelectorError,
+                SyntaxError,
+                ValueError,
+                MemoryError,
+                RecursionError,
+                NotImplementedError,
+            ):
                 continue
             for selector in selectors:
                 if selector.pseudo_element is None:

@@ -1,4 +1,4 @@
-"""Chromium, and a study to show in it."""
+"""Chromium, and studies to show in it."""
 
 import shutil
 
@@ -6,8 +6,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import dr
+from dr.model.audits import AuditFile, VerdictEntry
+from dr.model.rechecks import RecheckFile, RecheckOutcome, RecheckResult, fingerprint
+from dr.model.states import Verdict
+from dr.store import audit_file, recheck_file
+from dr.workspace.opening import open_study
 from tests.report.browsing import ARABIC
-from tests.support import item, need, sourced
+from tests.support import SOURCE, item, need, sourced
 
 
 @pytest.fixture(scope="module")
@@ -59,4 +64,42 @@ def varied(study):
     ).ids
     study.write("findings/summary.md", f"They stay efficient [@{ids[0]}].")
     study.write("findings/sq-001.md", f"Mostly they *cope*\nwell [@{ids[0]}].\n\nIce is the exception [@{ids[2]}].\n")
+    return study
+
+
+@pytest.fixture
+def decided(study):
+    """A study with a recommendation, a comparison, an audit and a recheck."""
+    hum, cost = "the outdoor units hum at night", "A heat pump costs $600 a year to run."
+    trial, noise, bills, _ = study.record(
+        sourced(),
+        item("noise", "sq-003", excerpt=hum, source_text=f"{SOURCE} In older houses, {hum} when the fan ices up."),
+        item("bills", "sq-002", excerpt=cost, source_text=f"{SOURCE} {cost} Gas was not measured."),
+        item("faint", "sq-003", excerpt="A rumour about compressors.", relevance=0.1),
+    ).ids
+    study.set_plan(authors=["Buildings team"])
+    findings = {
+        "summary": f"Heat pumps stay efficient in the cold [@{trial}]. They are silent [@{noise}].",
+        "recommendation": "Fit one house first, and measure it for a winter {own}.",
+        "comparison": "| Option | In frost | Noise | Yearly cost |\n|---|---|---|---|\n"
+        f"| Heat pump | Efficiency stayed above 2.0 down to -15 °C [@{trial}] "
+        f"| The outdoor units hum at night in older houses [@{noise}] | It costs $600 a year to run [@{bills}] |\n"
+        "| Gas | ? | ? | ? |",
+        "sq-001": "---\nconfidence: low\nbecause: One trial.\n---\n"
+        f"Efficiency stayed above 2.0 down to -15 °C [@{trial}].",
+        "sq-002": f"It costs $50 {{= 600 / 12}} a month to run [@{bills}]. A large heat pump costs $900 [@{bills}].",
+    }
+    for name, prose in findings.items():
+        study.write(f"findings/{name}.md", prose + "\n")
+    efficient, silent = open_study(study).appraisal.statements[:2]
+    verdicts = (
+        VerdictEntry(efficient.id, Verdict.SUPPORTED),
+        VerdictEntry(silent.id, Verdict.CONTRADICTED, "The source says that they hum."),
+    )
+    study.write(*audit_file.render(AuditFile("second-reader", verdicts, "2026-06-01T09:00:00Z")))
+    at, closest = "2026-06-02T09:00:00Z", cost.replace("600", "750")
+    result = RecheckResult(
+        "https://bills.org/page", fingerprint(cost), RecheckOutcome.CHANGED, "ci", at, bills, closest
+    )
+    study.write(*recheck_file.render(RecheckFile("ci", at, results=(result,))))
     return study

@@ -98,15 +98,34 @@ def test_it_reads_without_javascript(visit):
     expect(page.locator(".card:target mark")).to_be_visible()
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
-def test_accessibility_and_fit(visit, scheme, width):
+def violations(page):
     need(AXE.exists(), "axe-core")
-    page = visit(EXAMPLE, color_scheme=scheme, viewport={"width": width, "height": 800})
     page.evaluate(AXE.read_text())
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    for _ in ("closed", "open"):
-        assert page.evaluate("axe.run().then(result => result.violations.map(found => [found.id, found.impact]))") == []
-        page.evaluate("document.querySelector('#summary .cite').click()")
+    return page.evaluate("axe.run().then(result => result.violations.map(found => [found.id, found.nodes[0].html]))")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
+def test_accessibility_and_fit(decided, visit, scheme, width):
+    for study, brief in [(EXAMPLE, False), (decided, False), (decided, True)]:
+        page = visit(study, brief=brief, color_scheme=scheme, viewport={"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert violations(page) == []
+        page.locator("#summary .cite").last.click()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert violations(page) == []
+
+
+def test_a_search_and_a_site_are_accessible(varied, visit, tmp_path):
+    page = visit(varied, viewport=PHONE)
+    page.get_by_role("searchbox").fill("Python")
+    page.get_by_role("button", name="Filters").click()
+    expect(page.locator("[name=source]")).to_be_visible()
+    assert violations(page) == []
+    dr.plan("热泵有效吗？", out="other", commit=False)
+    dr.compile_site([varied, "other"], tmp_path / "site")
+    index = page.context.new_page()
+    index.goto((tmp_path / "site/index.html").as_uri())
+    assert violations(index) == []
 
 
 def test_pictures_and_conflicts(visit):

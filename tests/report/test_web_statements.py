@@ -76,6 +76,8 @@ def test_the_page_holds_all_that_the_report_does(decided, visit, brief):
         blocks += (Paragraph(reference.content) for reference in report.references)
         lines = [report.title, *report.byline, *report.status, *texts(blocks)]
         fields = {squeezed(field).strip("·— ") for line in lines for field in line.split(" · ")}
+        # The page has a label of its own for a quote's whole sentence.
+        fields.discard("In full: “")
         page = visit(study, brief=brief)
         page.locator("br").evaluate_all("breaks => breaks.forEach(one => one.replaceWith(' '))")
         shown = squeezed(page.locator("header").text_content() + page.locator("main").text_content())

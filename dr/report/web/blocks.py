@@ -30,8 +30,6 @@ class BlockWriter:
     def __init__(self, report: Report, places: Places, inlines: InlineWriter) -> None:
         self._report, self._words = report, report.words
         self._places, self._inlines = places, inlines
-        # In the order of their `CARDS`.
-        self.findings: list[Finding] = []
 
     def write(self, blocks: Sequence[Block], outer: Locale | None = None) -> str:
         return "\n".join(self._block(block, outer or self._inlines.locale) for block in blocks)
@@ -132,7 +130,6 @@ class BlockWriter:
 
     def _finding(self, finding: Finding) -> str:
         topic = finding.topic
-        self.findings.append(finding)
         parts = [
             self._inlines.passage("h3", [topic.subquestion.label]),
             self.standing(topic, finding.standing),

@@ -8,8 +8,10 @@ from dr.base.text import decimal, is_unspaced, one_line
 from dr.model.evidence import Evidence
 from dr.model.item import AXES, band
 from dr.quotes.passages import Piece, surroundings
-from dr.report.findings import excerpt
-from dr.report.model import Card, ShownStatement
+from dr.references import names
+from dr.references.details import venue
+from dr.report.model import Card, Reference, ShownStatement
+from dr.report.quotes import excerpt
 from dr.report.web.filters import NO_STANCE
 from dr.report.web.inlines import InlineWriter
 from dr.report.web.languages import locale_of
@@ -54,15 +56,14 @@ def _ends(parts: list[str]) -> list[str]:
     return [joiner.join(first[:size]), joiner.join(last[-size:])]
 
 
-def card_article(card: Card, passage: list[Piece], source: Evidence, inlines: InlineWriter) -> str:
-    """`source` has the details that the reference shows, which another of its items may have given."""
+def card_article(card: Card, passage: list[Piece], reference: Reference, inlines: InlineWriter) -> str:
     item, words = card.item, inlines.words
     parts = [inlines.passage("blockquote", excerpt(item, words))]
     if card.context:
         label = tag("p", text(words("page.whole-sentences")), class_="label unsearched")
         parts.append(tag("div", label + _marked(item.whole_sentences, inlines), class_="context"))
     parts += (tag("p", inlines.write(caution), class_="caution") for caution in card.cautions)
-    parts.append(_origin(card, source, inlines))
+    parts.append(_origin(item, reference, inlines))
     chips = (tag("span", inlines.write([label]), class_="chip") for label in card.labels)
     parts.append(tag("p", " ".join(chips), class_="meta unsearched"))
     if item.note:
@@ -79,25 +80,32 @@ def card_article(card: Card, passage: list[Piece], source: Evidence, inlines: In
         data_stance=" ".join(stances) if stances else NO_STANCE,
         data_strength=band(item.rating),
         data_quote=item.quote,
-        data_words=_unshown_words(item, source),
+        data_words=_unshown_words(item, reference.details),
     )
 
 
-def _origin(card: Card, source: Evidence, inlines: InlineWriter) -> str:
-    item, number = card.item, card.note.number
-    reference = tag("a", f"[{number}]", href="#" + reference_id(number), class_="unsearched")
-    fields = [tag("cite", inlines.name(item.label))]
-    if source.authors:
-        others = " et al." if len(source.authors) > 1 else ""
-        fields.append(inlines.name(source.authors[0]) + others)
-    if item.title and (host := addresses.host_of(item.url)):
+def _origin(item: Evidence, reference: Reference, inlines: InlineWriter) -> str:
+    number = tag("a", f"[{reference.number}]", href="#" + reference_id(reference.number), class_="unsearched")
+    fields = [tag("cite", inlines.name(item.title or reference.details.label))]
+    if authors := reference.details.authors:
+        first = names.shown(authors[0])
+        fields.append(inlines.name(inlines.words("reference.et-al", authors=first) if len(authors) > 1 else first))
+    if reference.details.title and (host := addresses.host_of(item.url)):
         fields.append(text(host))
-    return tag("p", f"{reference} {' · '.join(fields)}", class_="meta")
+    return tag("p", f"{number} {' · '.join(fields)}{inlines.write(reference.notices)}", class_="meta")
 
 
 def _unshown_words(item: Evidence, source: Evidence) -> str:
     """What a search should find the item by, besides what its card shows."""
-    words = [unquote(item.url), item.id, source.doi, *source.authors, *item.authors]
+    words = [
+        unquote(item.url),
+        item.id,
+        source.doi,
+        venue(source),
+        *source.authors,
+        *item.authors,
+        *map(names.shown, source.authors),
+    ]
     words += (file.claim for file in item.files)
     if source.title != item.title:
         words.append(source.title)

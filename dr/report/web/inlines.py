@@ -1,6 +1,7 @@
 """Running text on the web page: its links, citations and marks, each passage in its own language and direction."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from dr.prose.document import Break, Code, Inline, Inlines, Link, Note, Styled, plain_text
@@ -34,7 +35,12 @@ class InlineWriter:
 
     def write(self, content: Inlines, locale: Locale | None = None) -> str:
         locale = locale or self.locale
-        return "".join([self._inline(inline, locale) for inline in content])
+        written = []
+        for run, is_quotation in _quotations(content):
+            inner = locale_of(own_words(run), locale) if is_quotation else locale
+            html = "".join([self._inline(inline, inner) for inline in run])
+            written.append(html if inner == locale else _set_apart(html, inner))
+        return "".join(written)
 
     def _inline(self, inline: Inline, locale: Locale) -> str:
         match inline:
@@ -92,6 +98,21 @@ def own_words(content: Inlines) -> str:
     return plain_text([inline for inline in content if not isinstance(inline, Mark)], with_code=False)
 
 
+def _quotations(content: Inlines) -> Iterator[tuple[Inlines, bool]]:
+    """The content in runs, each with whether it is a quotation. One made of several inlines has one direction."""
+    start, is_open = 0, False
+    for index, inline in enumerate(content):
+        if not isinstance(inline, str):
+            continue
+        if is_open and inline.startswith("”"):
+            yield content[start:index], True
+            start, is_open = index, False
+        if inline.endswith("“"):
+            yield content[start : index + 1], False
+            start, is_open = index + 1, True
+    yield content[start:], False
+
+
 def _fields(line: str, outer: Locale) -> str:
     if line.isascii() and outer.is_latin:
         return text(line)
@@ -111,4 +132,8 @@ def _isolated(field: str, locale: Locale, outer: Locale) -> str:
     if locale == outer:
         return text(field)
     before, words, after = field.partition(field.strip())
-    return before + tag("bdi", text(words), lang=locale.language, dir=locale.direction) + after
+    return text(before) + _set_apart(text(words), locale) + text(after)
+
+
+def _set_apart(html: str, locale: Locale) -> str:
+    return tag("bdi", html, lang=locale.language, dir=locale.direction)

@@ -10,11 +10,12 @@ from dr.analysis.coverage import Topic
 from dr.base.resources import template
 from dr.report.findings import state
 from dr.report.model import Card, Reference, Report, Section, SectionKey
+from dr.report.outline import REFERENCES
 from dr.report.web import cards
 from dr.report.web.blocks import CARDS, BlockWriter
 from dr.report.web.filters import filter_form
 from dr.report.web.inlines import InlineWriter
-from dr.report.web.places import REFERENCES, Places, card_id, reference_id, topic_id
+from dr.report.web.places import Places, card_id, reference_id, topic_id
 from dr.report.web.tags import status_line, tag, text
 
 _STYLES = ("text", "parts", "screen", "print")
@@ -34,11 +35,12 @@ class _Page:
     def __init__(self, report: Report, source_text: Callable[[str], str | None], index: str) -> None:
         self._report, self._words, self._index = report, report.words, index
         places = Places(report)
+        self._findings = places.findings
         self._inlines = InlineWriter(report, places)
         self._blocks = BlockWriter(report, places, self._inlines)
         self._passages = cards.passages((card.item for card in places.cards), source_text)
         self._is_long = len(places.cards) > _LONG_PAGE_CARDS
-        self._sources = {entry.number: entry.details for entry in report.references}
+        self._by_number = {entry.number: entry for entry in report.references}
         self._cards_of_source: dict[int, list[Card]] = defaultdict(list)
         for card in places.cards:
             self._cards_of_source[card.note.number].append(card)
@@ -47,7 +49,7 @@ class _Page:
         """The cards are most of a large page, so they are put in last, and not copied into each enclosing tag."""
         first, *rest = self._frame().split(CARDS)
         yield first
-        for finding, after in zip(self._blocks.findings, rest, strict=True):
+        for finding, after in zip(self._findings, rest, strict=True):
             written = map(self._card, finding.cards)
             if self._is_long:
                 written = map(_as_batch, _batches(written))
@@ -60,7 +62,7 @@ class _Page:
         rest = [self._section(section) for section in report.sections if section.key not in _BEFORE_CONTENTS]
         nothing_found = tag("p", text(self._words("page.nothing")), id="nothing-found", hidden="")
         unlisted = [cards.statement_panel(statement, inlines) for statement in inlines.statements.values()]
-        unlisted += map(self._card, getattr(report, "cited_cards", ()))
+        unlisted += map(self._card, report.cited_cards)
         script = '"use strict";\n' + "\n".join(template(f"html/script/{name}.js") for name in _SCRIPTS)
         return template("html/report.html").format(
             language=inlines.locale.language,
@@ -91,14 +93,14 @@ class _Page:
 
     def _card(self, card: Card) -> str:
         passage = self._passages.pop(card.item.id, [])
-        return cards.card_article(card, passage, self._sources[card.note.number], self._inlines) + "\n"
+        return cards.card_article(card, passage, self._by_number[card.note.number], self._inlines) + "\n"
 
     def _contents(self) -> str:
         entries = []
         for section in self._report.sections:
             entry = tag("a", text(section.heading), href=f"#{section.key}")
-            if section.key == SectionKey.FINDINGS and self._blocks.findings:
-                topics = (self._contents_entry(finding.topic) for finding in self._blocks.findings)
+            if section.key == SectionKey.FINDINGS and self._findings:
+                topics = (self._contents_entry(finding.topic) for finding in self._findings)
                 entry += tag("ol", topics, class_="topics")
             entries.append(tag("li", entry))
         entries.append(tag("li", tag("a", text(self._words("heading.references")), href="#" + REFERENCES)))

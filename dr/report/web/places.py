@@ -1,15 +1,15 @@
 """The places in the web page, and which of them a link in the report means."""
 
-import re
-from collections.abc import Sequence
-from urllib.parse import unquote, urlsplit
+from functools import cached_property
+from urllib.parse import unquote
 
 from dr.model.evidence import Evidence
-from dr.prose.document import Block, Bullets, Composite, Heading, Quotation, plain_text
+from dr.prose.document import Heading
 from dr.report.model import Card, Finding, Report, ShownStatement
+from dr.report.outline import Outline, is_external
 from dr.syntax.values import folder_name
 
-REFERENCES = "references"
+_SECTION_LEVEL = 2
 
 
 def card_id(item: Evidence) -> str:
@@ -30,60 +30,34 @@ def statement_id(statement: ShownStatement) -> str:
 
 class Places:
     def __init__(self, report: Report) -> None:
+        self._outline = Outline(report)
+        self.findings = [block for section in report.sections for block in section.blocks if isinstance(block, Finding)]
+        self._listed = [card for finding in self.findings for card in finding.cards]
+        # A brief lists no cards, and holds those that it cites only for its citations to open.
         self.lists_cards = not report.is_brief
-        self.cards: list[Card] = list(getattr(report, "cited_cards", ()))
-        self._by_name: dict[str, str] = {}
-        self._headings: dict[int, str] = {}
-        for section in report.sections:
-            self._name(section.key, section.key, _slug(section.heading), f"findings/{section.key}.md")
-            self._collect(section.blocks)
-        self._name(REFERENCES, REFERENCES, _slug(report.words("heading.references")))
+        self.cards: list[Card] = [*self._listed, *report.cited_cards]
         self._with_cards = {card.item.id for card in self.cards}
-
-    def _name(self, place: str, *names: str) -> None:
-        for name in names:
-            self._by_name.setdefault(name.lower(), place)
-
-    def _collect(self, blocks: Sequence[Block]) -> None:
-        for block in blocks:
-            if isinstance(block, Finding):
-                topic = block.topic
-                self._name(topic_id(topic.id), topic.id, _slug(topic.subquestion.label), f"findings/{topic.id}.md")
-                self._collect(block.prose)
-                self.cards += block.cards
-                for card in block.cards:
-                    self._name(card_id(card.item), *(file.path for file in card.item.files))
-            elif isinstance(block, Heading):
-                place = self._headings[id(block)] = f"h-{len(self._headings) + 1}"
-                self._name(place, _slug(plain_text(block.content)))
-            elif isinstance(block, Quotation):
-                self._collect(block.blocks)
-            elif isinstance(block, Bullets):
-                for item in block.items:
-                    self._collect(item)
-            elif isinstance(block, Composite):
-                self._collect(block.plain)
 
     def has_card(self, item: Evidence) -> bool:
         return item.id in self._with_cards
 
-    def heading_id(self, heading: Heading) -> str | None:
-        return self._headings.get(id(heading))
+    def heading_id(self, heading: Heading) -> str:
+        if not heading.anchor:
+            return self._outline.label(heading)
+        return heading.anchor if heading.level == _SECTION_LEVEL else topic_id(heading.anchor)
 
     def target(self, url: str) -> str:
         """An address outside the study as it is, "#" and a place in the page, or nothing."""
-        if re.match(r"https?://|mailto:", url, re.IGNORECASE):
+        if is_external(url):
             return url
-        parts = urlsplit(url)
-        path, fragment = unquote(parts.path).lower(), unquote(parts.fragment).lower()
-        if path in ("", "report.md"):
-            place = self._by_name.get(fragment)
-        elif path in self._by_name:
-            place = self._by_name.get(fragment, self._by_name[path])
-        else:
-            place = None
-        return "#" + place if place else ""
+        path, _, fragment = url.partition("#")
+        if item := self._items_by_path.get(unquote(path)):
+            return "#" + card_id(item)
+        heading = self._outline.find(url)
+        if fragment and (heading or path == "report.md"):
+            heading = self._outline.find("#" + fragment) or heading
+        return "#" + self.heading_id(heading) if heading else ""
 
-
-def _slug(heading: str) -> str:
-    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+    @cached_property
+    def _items_by_path(self) -> dict[str, Evidence]:
+        return {file.path: card.item for card in self._listed for file in card.item.files}

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from dr.report.direction import printable
+from dr.base.text import readable
 
 
 def text(content: str) -> str:
-    return escape(printable(content))
+    return escape(readable(content))
 
 
 def tag(name: str, inner: str | Iterable[str], /, **attributes: str | None) -> str:

@@ -19,6 +19,7 @@ _WHITE = (1.0, 1.0, 1.0, 1.0)
 _TINY = re.compile(r"0*\.?0+[a-z%]*|(?:1|0?\.\d+)p[xt]|0?\.0\d*(?:r?em)?")
 _FAR_OFF = re.compile(r"-(?:(?:999|\d{4,})(?:px|pt)|\d{3,}(?:r?em|vw|vh))")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
+_STRUCK = re.compile(r".*line-through.*")
 _NOTE_CLASSES = {"ltx_note_outer", "sidenote", "marginnote"}
 
 
@@ -129,6 +130,9 @@ def _removes(style: Style) -> bool:
         return any(pattern.fullmatch(style.get(name, "")) for name in names)
 
     if style.get("display") == "none" or style.get("content-visibility") == "hidden":
+        return True
+    # Struck words are seen, but are no longer what the page says.
+    if has(_STRUCK, "text-decoration", "text-decoration-line"):
         return True
     if has(_FAR_OFF, "left", "top", "right", "margin-left", "text-indent") or has(_CLIPPED, "clip", "clip-path"):
         return True

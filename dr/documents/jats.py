@@ -44,7 +44,8 @@ def read(text: str, url: str = "") -> Document:
     article = _wanted(list(markup.parse_xml(text).iter("article")), url)
     about = _about(article)
     _to_html(article)
-    return about._replace(text=visible_text.render(article, visible_text.Appearance()))
+    struck = {element for strike in article.iter("strike") for element in strike.iter()}
+    return about._replace(text=visible_text.render(article, visible_text.Appearance(hidden=struck)))
 
 
 def _wanted(articles: list[Element], url: str) -> Element:

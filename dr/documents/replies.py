@@ -5,10 +5,11 @@ import re
 from typing import Any
 
 from dr.analysis import doubts
-from dr.base.errors import InputError
+from dr.base.errors import InputError, Unreadable
 from dr.documents import choosing, details, page_details, subtitles, web_page
 from dr.documents.document import Document
 from dr.model.states import Doubt
+from dr.syntax.decoding import json_values
 from dr.syntax.saved_text import defused
 
 Reply = dict[str, Any]
@@ -21,6 +22,8 @@ _ADDRESS_KEYS = ("sourceURL", "url", "source_url")
 _JINA_HEADER = re.compile(
     r"\s*(?:Title:(?P<title>[^\n]*)\n\s*)?URL Source:[^\n]*\n(?P<fields>(?:[^\n]*\n){0,20}?)Markdown Content:[ \t]*\n?"
 )
+_FENCED = re.compile(r"\s*```(?:json)?\n(.*)\n```\s*", re.DOTALL)
+_OPENING_OF_REPLY = re.compile(r'\s*\{\s*(?:"success": ?true,\s*"data": ?\{\s*)?"(?:markdown|rawHtml)":')
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _SHORTEST_PAGE = 500
 _LONGEST_RECORDING = 999 * 3600
@@ -55,12 +58,17 @@ def _warned_of(warnings: str) -> Doubt:
 
 def read_json(text: str, url: str) -> Document | None:
     """Nothing if the text is not JSON."""
-    if not re.match(r'\s*[{\["]', text):
+    fenced = _FENCED.fullmatch(text)
+    source = fenced[1] if fenced else text
+    if not re.match(r'\s*[{\["]', source):
         return None
     try:
-        value = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+        values = json_values(source)
+    except Unreadable as error:
+        if _OPENING_OF_REPLY.match(source):
+            raise InputError(f"This reply is damaged at line {error.line}. {error.message} Fetch it again.") from None
         return None
+    value = values[0] if len(values) == 1 else values
     if cues := _cues(value):
         return Document(subtitles.transcript(cues))
     pages = _pages(value)
@@ -75,14 +83,15 @@ def read_json(text: str, url: str) -> Document | None:
         raise choosing.ambiguous(addresses, url)
     if isinstance(value, dict) and value.get("success") is False and _string(value, "error"):
         raise InputError(f"It is the reply to a fetch that failed: {_string(value, 'error')[:200]!r}. Fetch it again.")
-    return Document(_with_strings_unescaped(text))
+    if _OPENING_OF_REPLY.match(source) and '"sourceURL"' in source:
+        raise InputError("This reply holds no text. Fetch the page again, as Markdown or HTML.")
+    return Document(defused("\n\n".join([text.rstrip("\n"), *_strings_with_escapes(source)])))
 
 
-def _with_strings_unescaped(text: str) -> str:
-    """Data stays as it is, to be quoted as such. Strings with escapes follow it, to be quoted as they read."""
-    escaped = (string for string in _JSON_STRING.findall(text) if "\\" in string)
-    strings = dict.fromkeys(json.loads(string, strict=False) for string in escaped)
-    return defused("\n\n".join([text.rstrip("\n"), *strings]))
+def _strings_with_escapes(source: str) -> list[str]:
+    """Data stays as it is, to be quoted as such. These follow it, to be quoted as they read."""
+    escaped = (string for string in _JSON_STRING.findall(source) if "\\" in string)
+    return list(dict.fromkeys(json.loads(string, strict=False) for string in escaped))
 
 
 def _string(reply: Reply, *keys: str) -> str:

@@ -17,7 +17,7 @@ _MOST_STEPS = 10_000_000
 _PROPERTIES = frozenset(
     "display visibility opacity font-size color background background-color background-image position left top right "
     "margin-left text-indent clip clip-path width height max-height overflow transform transition animation "
-    "animation-name vertical-align float content-visibility".split()
+    "animation-name vertical-align float text-decoration text-decoration-line content-visibility".split()
 )
 
 
@@ -102,11 +102,18 @@ def _has_feature(feature: str) -> bool:
 
 def _declarations(block: Any) -> list[_Declaration]:
     tinycss2 = _library("tinycss2")
+    if isinstance(block, str):
+        block = _parsable(block)
     return [
         _Declaration(node.lower_name, _value(node.value), node.important)
         for node in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True)
         if node.type == "declaration" and node.lower_name in _PROPERTIES
     ]
+
+
+def _parsable(css: str) -> str:
+    """Python refuses to convert a number of thousands of digits."""
+    return re.sub(r"[0-9]{100,}", "9" * 100, css)
 
 
 def _value(tokens: list[Any]) -> str:
@@ -119,7 +126,7 @@ def _matcher(sheets: tuple[str, ...]) -> Any:
     cssselect2 = _library("cssselect2")
     matcher = cssselect2.Matcher()
     for sheet in sheets:
-        for rule in _screen_rules(_library("tinycss2").parse_stylesheet(sheet, skip_comments=True)):
+        for rule in _screen_rules(_library("tinycss2").parse_stylesheet(_parsable(sheet), skip_comments=True)):
             declarations = _declarations(rule.content)
             if not declarations:
                 continue

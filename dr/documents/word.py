@@ -136,8 +136,8 @@ class _Converter:
         continues = tag != "span" and len(target) and target[-1].tag == tag
         converted = _add(target[-1], "span") if continues else _add(target, tag)
         self.convert(run, converted)
-        vanish = setting("vanish")
-        if vanish is not None and _value(vanish) not in _OFF:
+        effects = map(setting, ("vanish", "strike", "dstrike"))
+        if any(effect is not None and _value(effect) not in _OFF for effect in effects):
             self.appearance.hidden.update(converted.iter())
 
     def _style_chain(self, reference: Element | None) -> list[Element]:

@@ -108,6 +108,7 @@ REPLIES = {
             ]
         }
     ),
+    "fenced": f"```json\n{json.dumps({'markdown': MARKDOWN, 'metadata': METADATA})}\n```\n",
     "mcp": json.dumps({"result": {"content": [{"type": "text", "text": JINA}]}}),
 }
 
@@ -135,9 +136,17 @@ def test_an_error_that_the_service_reports(reply):
     assert (from_text(reply).doubt, from_text(reply).title) == ("error-page", "")
 
 
-def test_a_failed_fetch_is_refused():
-    with pytest.raises(dr.InputError, match="fetch that failed: 'Timed out'"):
-        from_text('{"success": false, "error": "Timed out"}')
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ('{"success": false, "error": "Timed out"}', "fetch that failed: 'Timed out'"),
+        (REPLIES["firecrawl"][:60], "damaged at line 1"),
+        ('{"markdown": "", "metadata": {"sourceURL": "https://pumps.org/a"}}', "holds no text"),
+    ],
+)
+def test_a_reply_without_its_page_is_refused(reply, cause):
+    with pytest.raises(dr.InputError, match=cause):
+        from_text(reply)
 
 
 def test_of_a_crawl_the_address_picks_the_page():

@@ -85,6 +85,7 @@ def test_a_formula_that_is_drawn_beside_its_mathml_is_read_once(formula):
         ('style="color:navy;background:#000080"', ""),
         ('style="position:absolute;left:-9999px"', ""),
         ('style="height:0;overflow:hidden"', ""),
+        ('style="text-decoration: line-through"', ""),
         ('class="sr-only"', ""),
         ('class="a"', "p > .a { display: none }"),
         ('class="a" id="b"', "#b { display: none } .a { display: inline }"),

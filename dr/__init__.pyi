@@ -27,8 +27,10 @@ from dr.api.compiling import Rendered as Rendered
 from dr.api.compiling import compile_report as compile_report
 from dr.api.compiling import render as render
 from dr.api.curating import Attached as Attached
-from dr.api.curating import Reviewed as Reviewed
+from dr.api.curating import Edited as Edited
+from dr.api.curating import EditedItem as EditedItem
 from dr.api.curating import accept as accept
+from dr.api.curating import edit as edit
 from dr.api.curating import reject as reject
 from dr.api.curating import snapshot as snapshot
 from dr.api.exporting import Exported as Exported
@@ -43,6 +45,7 @@ from dr.api.history import trace as trace
 from dr.api.importing import Imported as Imported
 from dr.api.importing import Skipped as Skipped
 from dr.api.importing import import_leads as import_leads
+from dr.api.importing import import_study as import_study
 from dr.api.overview import fetches as fetches
 from dr.api.overview import status as status
 from dr.api.planning import Planned as Planned
@@ -51,14 +54,10 @@ from dr.api.planning import add_subquestion as add_subquestion
 from dr.api.planning import edit_subquestion as edit_subquestion
 from dr.api.planning import plan as plan
 from dr.api.planning import remove_subquestion as remove_subquestion
-from dr.api.publishing import BrokenStudy as BrokenStudy
-from dr.api.publishing import Site as Site
 from dr.api.publishing import compile_site as compile_site
-from dr.api.publishing import publish as publish
 from dr.api.rechecking import recheck as recheck
 from dr.api.rechecking import recheck_retractions as recheck_retractions
 from dr.api.rechecking import recheck_urls as recheck_urls
-from dr.api.recording import Recorded as Recorded
 from dr.api.recording import add as add
 from dr.api.recording import record as record
 from dr.api.reviewing import Diff as Diff
@@ -80,6 +79,8 @@ from dr.base.errors import StudyError as StudyError
 from dr.exports.schemas import schema as schema
 from dr.intake.admission import Duplicate as Duplicate
 from dr.intake.admission import Refusal as Refusal
+from dr.intake.rounds import Recorded as Recorded
+from dr.intake.withdrawing import Reviewed as Reviewed
 from dr.integrations.installing import Installed as Installed
 from dr.model.problems import Problem as Problem
 from dr.model.problems import Severity as Severity
@@ -90,6 +91,7 @@ from dr.model.states import Cause as Cause
 from dr.model.states import Confidence as Confidence
 from dr.model.states import QuoteStatus as QuoteStatus
 from dr.model.states import Reservation as Reservation
+from dr.model.states import Scope as Scope
 from dr.model.states import Verdict as Verdict
 from dr.review.callouts import Callout as Callout
 from dr.review.changes import Context as Context

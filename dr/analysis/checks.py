@@ -10,6 +10,7 @@ from dr.model.paths import findings_path, snapshot_path
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus, QuoteStatus, SnapshotState
 from dr.model.study import DEPTHS, SECTIONS, Plan
+from dr.quotes import remarks
 from dr.syntax.decoding import LFS_REMEDY
 
 
@@ -92,11 +93,11 @@ def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Co
 
     if file.quote == QuoteStatus.MISMATCH and file.status != ItemStatus.LEAD:
         message = f"The quote does not match {snapshot_path(file.snapshot)}: {file.quote_remark}."
-        remedy = "Copy it exactly, mark it `paraphrase: true`, or reject the item."
+        remedy = remarks.remedy(file.quote_remark)
         yield problem("quote-mismatch", file.path, message, remedy, file.excerpt_line)
     elif file.quote == QuoteStatus.VERIFIED and file.quote_remark:
         message = f"The quote matches, but {file.quote_remark}."
-        yield problem("quote-context", file.path, message, "Quote more of the sentence.", file.excerpt_line)
+        yield problem("quote-context", file.path, message, remarks.remedy(file.quote_remark), file.excerpt_line)
     if is_placeholder(file.url):
         yield problem("placeholder-url", file.path, f"{file.url} is a placeholder.", "Give the real address.")
     if local_file(file.url) in missing_files:

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dr.analysis import doubts
 from dr.analysis.appraisal import Appraisal
 from dr.analysis.coverage import Assessment
-from dr.base.text import count, is_unspaced, shorten
+from dr.analysis.likeness import Alike, Likeness, likely_one_source
+from dr.base.text import count, is_unspaced, shorten, some
 from dr.model.evidence import Evidence
 from dr.model.problems import Problem, problem
 from dr.syntax.keywords import keywords
 
 # Words are compared by their first letters, which is stemming enough for a note.
 _STEM = 4
+_ALIKE_IN = {Likeness.SAME_TEXT: "nearly the same text", Likeness.SAME_WORK: "the same title, first author and year"}
 
 
 def all_notes(appraisal: Appraisal) -> Iterator[Problem]:
@@ -24,8 +26,17 @@ def all_notes(appraisal: Appraisal) -> Iterator[Problem]:
         if not item.excerpt:
             message = "This item counts towards coverage, and has no quote."
             yield problem("no-quote", item.path, message, "Add the words that bear on its sub-question.")
+    for alike in likely_one_source(assessment):
+        message, remedy = describe_alike(alike)
+        yield problem("likely-one-source", alike.items[0].path, message, remedy)
     yield from _off_topic(assessment)
     yield from _no_audit(appraisal)
+
+
+def describe_alike(alike: Alike) -> tuple[str, str]:
+    addresses = some([shorten(item.url, 80) for item in alike.one_for_each_source], 4)
+    message = f"These are likely one source, as they have {_ALIKE_IN[alike.reason]}: {addresses}."
+    return message, "They count as several. If they are one, give them the same `doi`, or reject the copies."
 
 
 def _no_audit(appraisal: Appraisal) -> Iterator[Problem]:

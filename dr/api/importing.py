@@ -1,18 +1,22 @@
-"""Turn another tool's references into leads."""
+"""Bring in another tool's references, or another study's sources."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dr.base import limits
-from dr.base.errors import Unreadable
+from dr.base.errors import InputError, Unreadable
 from dr.base.text import count, one_line, shorten
 from dr.intake import inputs
 from dr.intake.admission import admit
 from dr.intake.entries import Submission
 from dr.references import reading
 from dr.references.model import as_leads
+from dr.store import layout
 from dr.store.layout import StudyPath
-from dr.workspace.editing import Saved, editing
+from dr.workspace.editing import Editor, editing
+from dr.workspace.opening import open_study
+from dr.workspace.saved import Saved
 
 
 @dataclass
@@ -38,11 +42,12 @@ class Imported(Saved):
 def import_leads(
     study: StudyPath, file: str | os.PathLike[str] | bytes, subquestion: str, *, commit: bool = True
 ) -> Imported:
-    """Add each record of a bibliography, or each source that a Markdown report cites, as a lead."""
+    """Add each record of a bibliography, each source that a Markdown report cites, or a study's sources, as leads."""
+    if not isinstance(file, bytes) and layout.is_study(file):
+        return import_study(study, file, subquestion, commit=commit)
+    data = file if isinstance(file, bytes) else inputs.read_file(file, limits.RECORD_FILE_BYTES)
     try:
-        format, records = reading.read(
-            file if isinstance(file, bytes) else inputs.read_file(file, limits.RECORD_FILE_BYTES)
-        )
+        format, records = reading.read(data)
     except Unreadable as error:
         raise error.in_file("the input" if isinstance(file, bytes) else file) from None
     with editing(study, commit) as editor:
@@ -54,10 +59,35 @@ def import_leads(
                 skipped.append(Skipped(index, record.line or None, shorten(record.title, 120), reason))
             else:
                 submissions.append(Submission(index, lead, {}, None))
-        result = admit(editor.before.study, submissions)
-        editor.changes |= result.files
-        if skipped:
-            editor.warnings.append(f"{len(skipped)} of {count(len(records), 'record')} skipped: see `skipped`.")
-        saved = editor.save(f"Import {count(len(result.added), 'lead')} for {subquestion}")
-    ids = [lead.id for lead in result.added]
-    return Imported(len(ids), len(result.duplicates), skipped, len(records), format, ids, **saved)
+        return _imported(editor, submissions, skipped, format, "lead", subquestion)
+
+
+def import_study(
+    study: StudyPath, other: str | os.PathLike[str], subquestion: str, *, ids: Sequence[str] = (), commit: bool = True
+) -> Imported:
+    """Bring another study's sources as leads with their saved text, or the items named in `ids` whole."""
+    from dr.intake.other_study import Borrower
+
+    opened = open_study(other)
+    ids = [ids] if isinstance(ids, str) else ids
+    with editing(study, commit) as editor:
+        if opened.location == editor.location:
+            raise InputError("That is this study. To move an item to another sub-question, use `dr edit ID -s`.")
+        subquestion = editor.before.subquestion(subquestion)
+        borrower = Borrower(editor, opened, subquestion)
+        submissions = borrower.items(ids) if ids else borrower.leads()
+        return _imported(editor, submissions, [], "study", "item" if ids else "lead", subquestion)
+
+
+def _imported(
+    editor: Editor, submissions: list[Submission], skipped: list[Skipped], format: str, noun: str, subquestion: str
+) -> Imported:
+    records = len(submissions) + len(skipped)
+    result = admit(editor.before.study, submissions)
+    editor.changes.update(result.files)
+    skipped += [Skipped(refusal.index, None, refusal.url, refusal.reason) for refusal in result.refused]
+    if skipped:
+        editor.warnings.append(f"{len(skipped)} of {count(records, 'record')} skipped: see `skipped`.")
+    saved = editor.save(f"Import {count(len(result.added), noun)} for {subquestion}")
+    ids = [item.id for item in result.added.values()]
+    return Imported(len(ids), len(result.duplicates), skipped, records, format, ids, **saved)

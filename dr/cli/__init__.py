@@ -15,10 +15,12 @@ from dr.base.errors import DrError
 from dr.cli.output import discard_the_rest, say
 
 SECTIONS = {
-    "Research": ("plan", "question", "iterate", "add", "status"),
-    "Evidence": ("evidence", "snapshot", "reject", "accept", "check", "recheck", "commit"),
-    "Report and review": ("audit", "compile", "diff", "log", "trace"),
-    "Other tools": ("import", "export", "setup", "schema", "mcp"),
+    "A first study needs only these five": ("plan", "iterate", "status", "check", "compile"),
+    "Gather": ("add", "import", "snapshot", "question"),
+    "Correct": ("edit", "reject", "accept", "commit"),
+    "Write and verify": ("evidence", "audit", "recheck"),
+    "Review": ("diff", "log", "trace"),
+    "Other tools": ("export", "setup", "schema", "mcp"),
 }
 COMMANDS = [name for names in SECTIONS.values() for name in names]
 

@@ -14,12 +14,18 @@ from dr.cli import options, output
     shell_complete=options.subquestion_ids,
     help="The sub-question that gets the leads.",
 )
+@click.option("--id", "ids", multiple=True, metavar="ID", help="From a study: bring this item whole. Repeat it.")
 @options.plan
 @options.commit
-def command(file: str, subquestion: str, study: str | None, commit: bool) -> None:
-    """Import references, or a report's links, as leads.
+def command(file: str, subquestion: str, ids: tuple[str, ...], study: str | None, commit: bool) -> None:
+    """Import references, or another study's sources, as leads.
 
-    Reads RIS, BibTeX, CSL-JSON, PubMed nbib, the CSV of Zotero, Scopus, Embase and PubMed, and Markdown. A lead
-    shows in the fetch list, and does not count until evidence from its source is recorded.
+    FILE is RIS, BibTeX, CSL-JSON, PubMed nbib, the CSV of Zotero, Scopus, Embase or PubMed, a Markdown report, or
+    another study, whose saved texts come along. A lead shows in the fetch list, and does not count until evidence from
+    its source is recorded.
     """
-    output.finish(dr.import_leads(study, options.standard_input() if file == "-" else file, subquestion, commit=commit))
+    if ids:
+        result = dr.import_study(study, file, subquestion, ids=ids, commit=commit)
+    else:
+        result = dr.import_leads(study, options.standard_input() if file == "-" else file, subquestion, commit=commit)
+    output.finish(result)

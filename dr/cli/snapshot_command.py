@@ -15,7 +15,8 @@ from dr.model.states import QuoteStatus
 def command(id: str, file: str, study: str | None, commit: bool) -> None:
     """Save an item's source and check its quote.
 
-    FILE is text, Markdown, HTML or PDF; - is standard input. Exits 1 if the quote is not in it.
+    FILE is the source as fetched, such as a page or a PDF; - is standard input. Exits 1 if the quote is not in it. A
+    copy that fails the quote never replaces one that verified it.
     """
     result = dr.snapshot(study, id, options.standard_input() if file == "-" else file, commit=commit)
     output.finish(result)

@@ -12,12 +12,13 @@ from dr.analysis.coverage import REJECTIONS, Assessment
 from dr.analysis.works import Works
 from dr.base import progress
 from dr.base.errors import InputError
+from dr.intake import copies
 from dr.intake.entries import Submission
+from dr.intake.naming import called
 from dr.model import paths
 from dr.model.evidence import Evidence, Study
-from dr.model.states import ItemStatus, QuoteStatus
-from dr.quotes.matching import NOT_FOUND
-from dr.quotes.passages import closest, first_difference
+from dr.model.states import Cause, Doubt, ItemStatus, QuoteStatus
+from dr.quotes.hints import Hint
 from dr.store import evidence_file
 from dr.syntax.plain_yaml import typed
 from dr.syntax.saved_text import SavedText
@@ -47,7 +48,8 @@ class Duplicate:
 @dataclass
 class Admission:
     files: dict[str, bytes] = field(default_factory=dict)
-    added: list[Evidence] = field(default_factory=list)
+    # By the number of their entries.
+    added: dict[int, Evidence] = field(default_factory=dict)
     duplicates: list[Duplicate] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     # The refused entries, for the round file.
@@ -57,14 +59,13 @@ class Admission:
 def admit(study: Study, submissions: list[Submission]) -> Admission:
     """Quotes are checked first, so that a doctored copy of a recorded quote is refused rather than passed over."""
     result = Admission()
-    judged = _verified(submissions)
+    judged, hints = _verified(submissions)
     documents = grouping.same_documents([*study.evidence, *judged])
     known, assessment = _Known(study, documents), cache(lambda: Assessment(study))
     for entry, item in zip(submissions, judged, strict=True):
         item.source = documents.get(item.source, item.source)
-        # An export may hold a mismatch that was rejected; it comes along as what it is.
-        if item.quote == QuoteStatus.MISMATCH and item.status != ItemStatus.REJECTED and entry.document:
-            _refuse(entry, item, SavedText(entry.document.text).text, result)
+        if entry.number in hints:
+            _refuse(entry, item, hints[entry.number], result)
         elif (twin := known.twin_of(item)) is not None:
             result.duplicates.append(_duplicate(entry, item, twin, assessment()))
         else:
@@ -79,13 +80,15 @@ def admit(study: Study, submissions: list[Submission]) -> Admission:
             if entry.document and study.snapshots.get(item.snapshot) != "intact":
                 path = paths.snapshot_path(item.snapshot)
                 result.files[path] = result.files.get(path) or entry.document.text.encode()
-            result.added.append(item)
+            result.added[entry.number] = item
             known.add(item, is_new=True)
     return result
 
 
-def _verified(submissions: list[Submission]) -> list[Evidence]:
+def _verified(submissions: list[Submission]) -> tuple[list[Evidence], dict[int, Hint]]:
+    """Each entry as its source shows it, and by number a hint for each that is refused."""
     judged = [facts.describe(entry.item) for entry in submissions]
+    hints = {}
     by_source = defaultdict(list)
     for position, entry in enumerate(submissions):
         if entry.document:
@@ -93,8 +96,12 @@ def _verified(submissions: list[Submission]) -> list[Evidence]:
     for text in progress.track(by_source, "Checking quotes"):
         source = facts.SavedSource(SavedText(text))
         for position in by_source[text]:
-            judged[position] = source.checked(judged[position])
-    return judged
+            item = source.checked(judged[position])
+            judged[position] = item
+            # An export may hold a mismatch that was rejected; it comes along as what it is.
+            if item.quote is QuoteStatus.MISMATCH and item.status is not ItemStatus.REJECTED:
+                hints[submissions[position].number] = source.hint(item)
+    return judged, hints
 
 
 class _Known:
@@ -104,6 +111,7 @@ class _Known:
         self._sources: dict[tuple[str, str], Evidence] = {}
         self._works: Works | None = None
         self._new: set[str] = set()
+        self._copies: set[tuple[str, str]] = set()
         for item in study.evidence:
             self.add(structs.replace(item, source=documents[item.source]) if item.source in documents else item)
 
@@ -111,6 +119,7 @@ class _Known:
         identity = grouping.identity(item)
         self.ids.add(item.id.lower())
         self._items.setdefault(identity, item)
+        self._copies.add((item.source, item.snapshot))
         self._sources.setdefault(identity[:2], item)
         if self._works is not None:
             self._works.add(item)
@@ -123,6 +132,9 @@ class _Known:
         # An export lists twins, and leads that were read since, under ids of their own, which prose may cite.
         if item.id and item.id not in self.ids and (twin is None or twin.id in self._new):
             return None
+        # A lead is how a source is saved before it is read, so one that brings a new text is kept.
+        if item.status is ItemStatus.LEAD and item.snapshot and (item.source, item.snapshot) not in self._copies:
+            return None
         if item.status != ItemStatus.LEAD or twin is not None:
             return twin
         if item.url:
@@ -133,28 +145,35 @@ class _Known:
         return next(same, None)
 
 
-def _refuse(entry: Submission, item: Evidence, text: str, result: Admission) -> None:
-    reason, passage = f"The quote is not in its source: {item.quote_remark}.", closest(text, item.excerpt)
-    hint = first_difference(item.excerpt, passage) if item.quote_remark == NOT_FOUND else ""
-    result.refused.append(Refusal(entry.number, item.subquestion_id, item.url, f"{reason} {hint}".strip(), passage))
+def _refuse(entry: Submission, item: Evidence, hint: Hint, result: Admission) -> None:
+    reason = f"The quote is not in its source: {item.quote_remark}."
+    doubt = "" if item.doubt is Doubt.ONLY_THE_QUOTE else copies.doubt(item)
+    told = " ".join(filter(None, [reason, hint.difference, doubt]))
+    result.refused.append(Refusal(entry.number, item.subquestion_id, item.url, told, hint.closest))
     given = {name: typed(value) for name, value in entry.given.items() if name != "source_text"}
     result.refused_entries.append(given | {"subquestion_id": item.subquestion_id, "reason": reason})
 
 
 def _duplicate(entry: Submission, item: Evidence, twin: Evidence, study: Assessment) -> Duplicate:
     recorded = study.by_id.get(twin.id.lower(), twin)
-    compared = [name for name in entry.given if name not in _NOT_COMPARED] + ["snapshot"] * bool(item.snapshot)
-    attributes = {
-        name: "rating" if name == "relevance" else name for name in compared if item.status != ItemStatus.LEAD
-    }
-    differs = [name for name, field in attributes.items() if getattr(item, field) != getattr(twin, field)]
+    differs = [] if item.status is ItemStatus.LEAD else _differing_fields(entry, item, twin)
     message = f"Already recorded as {twin.id}."
     stays_rejected = study.cause(recorded) in REJECTIONS and item.status != ItemStatus.REJECTED
     if stays_rejected:
-        target = twin.url if study.cause(recorded) == "source-rejected" else twin.id
+        target = twin.url if study.cause(recorded) is Cause.SOURCE_REJECTED else twin.id
         message += f" It is rejected and stays so; `dr accept {target}` restores it."
     if "snapshot" in differs:
         message += f" To attach the source, run `dr snapshot {twin.id} FILE`."
     if edits := [name for name in differs if name != "snapshot"]:
-        message += f" Not applied, as they differ: {', '.join(edits)}. To apply them, edit {twin.path}."
+        message += (
+            f" Not applied, as they differ: {', '.join(map(called, edits))}. Apply them with `dr edit {twin.id}`."
+        )
     return Duplicate(entry.number, twin.id, differs, message, stays_rejected)
+
+
+def _differing_fields(entry: Submission, item: Evidence, twin: Evidence) -> list[str]:
+    compared = [name for name in entry.given if name not in _NOT_COMPARED]
+    if item.snapshot and not entry.is_lent and "snapshot" not in compared:
+        compared.append("snapshot")
+    attributes = {name: "rating" if name == "relevance" else name for name in compared}
+    return [name for name, attribute in attributes.items() if getattr(item, attribute) != getattr(twin, attribute)]

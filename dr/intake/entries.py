@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import structs
-
 from dr.base import limits, progress
 from dr.base.errors import InputError, Unreadable
 from dr.documents import reading as documents
 from dr.documents.document import Document
 from dr.intake import inputs
+from dr.intake.naming import called
 from dr.model.fields import FieldFault, read_fields
 from dr.model.item import Item, rating_from
 from dr.model.states import ItemStatus
@@ -29,6 +28,13 @@ class Submission(NamedTuple):
     # The fields that the entry gave, as it gave them.
     given: dict[str, Any]
     document: Document | None
+    # Whether the document is one that the study held, and the entry did not name.
+    is_lent: bool = False
+
+    @property
+    def is_exported(self) -> bool:
+        """Such an entry is recorded as it stands, so that an export gives the same study elsewhere."""
+        return "id" in self.given and "round" in self.given
 
 
 class Batch(NamedTuple):
@@ -43,7 +49,7 @@ class Validator:
     def __init__(self, reader: Reader, folder: Path | None, place: Callable[[int], str]) -> None:
         self._reader, self._folder, self._place = reader, folder, place
         self._subquestions = [subquestion.id for subquestion in reader.study.plan.subquestions]
-        self._documents: dict[tuple[str, str], Document | None] = {}
+        self._documents: dict[tuple[str, str, str], Document | None] = {}
         # Why a `file:` source has no saved text. A picture is a fair source, so this is no error.
         self._unsaved: dict[str, str] = {}
 
@@ -58,11 +64,14 @@ class Validator:
         errors += self._attach_named_snapshots(batch)
         if errors:
             lines = [self._line(index, fault) for index, fault in sorted(errors, key=lambda error: error[0])]
-            raise InputError("Nothing was recorded. Mend these and record again (entries count from 0):", lines)
+            counting = " (entries count from 0)" if self._folder else ""
+            raise InputError(f"Nothing was recorded. Mend these and record again{counting}:", lines)
         return batch
 
     def _line(self, index: int, fault: FieldFault) -> str:
-        return f"{self._place(index)}{', ' + fault.key.strip() if fault.key else ''}: {fault.message}"
+        if not fault.key:
+            return f"{self._place(index)}: {fault.message}"
+        return f"{self._place(index)}, {called(fault.key.strip())}: {fault.message}"
 
     def _entry(self, index: int, entry: Any, batch: Batch) -> list[FieldFault]:
         if not isinstance(entry, Mapping):
@@ -93,7 +102,7 @@ class Validator:
         key = next((key for key in ("source_text", "source_file") if key in given), "url")
         document = attempt(key, lambda: self._document(item, given, key))
         if document is not None:
-            item = structs.replace(item, snapshot=document.name, **document.fill_in(item))
+            item.snapshot = document.name
         elif item.url in self._unsaved:
             batch.warnings.append(
                 self._line(index, FieldFault("url", f"Its quote is not checked. {self._unsaved[item.url]}"))
@@ -117,22 +126,21 @@ class Validator:
         value = item.url if key == "url" else given[key]
         if not isinstance(value, str):
             raise ValueError(f"{values.shown(value)} is not text. Give it as one string.")
-        if (key, value) not in self._documents:
-            self._documents[key, value] = self._load(key, value, item)
-        return self._documents[key, value]
+        if (key, value, item.url) not in self._documents:
+            self._documents[key, value, item.url] = self._load(key, value, item)
+        return self._documents[key, value, item.url]
 
     def _load(self, key: str, value: str, item: Item) -> Document | None:
         if key == "source_text":
             # An export names each text's hash: such a text was extracted before, and must stay as it is.
             as_given = Document(snapshots.canonical(value))
-            return as_given if item.snapshot == as_given.name else documents.from_text(value)
+            return as_given if item.snapshot == as_given.name else documents.from_text(value, item.url)
         if key == "source_file":
             path = Path(value) if self._folder is None else inputs.inside(self._folder, value.strip())
             if not os.path.isfile(path):
-                raise ValueError(
-                    f"There is no file {values.shown(value)}. Give its path from the record file's folder."
-                )
-            return documents.from_file(inputs.read_file(path, limits.DOCUMENT_BYTES), value)
+                start = "the record file's folder" if self._folder else "the working folder"
+                raise ValueError(f"There is no file {values.shown(value)}. Give its path from {start}.")
+            return documents.from_file(inputs.read_file(path, limits.DOCUMENT_BYTES), value, item.url)
         try:
             data = self._reader.tree.read(addresses.local_file(value), limits.DOCUMENT_BYTES)
         except Unreadable as error:
@@ -159,6 +167,9 @@ class Validator:
                 batch.submissions[position] = entry._replace(document=known[name])
             elif not self._reader.study.plan.policy.private_sources:
                 errors.append(
-                    (entry.number, FieldFault("snapshot", f"No source is saved as {name}. Give source_text."))
+                    (
+                        entry.number,
+                        FieldFault("snapshot", f"No source is saved as {name}. Give {called('source_text')}."),
+                    )
                 )
         return errors

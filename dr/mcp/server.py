@@ -17,12 +17,13 @@ import dr
 from dr.analysis.overview import FetchList, Status
 from dr.api.checking import Checked
 from dr.api.compiling import Compiled
-from dr.api.curating import Attached, Reviewed
+from dr.api.curating import Attached
 from dr.api.planning import Planned, SubquestionChanged, default_folder
-from dr.api.recording import Recorded
 from dr.api.writing import EvidenceList, FindingsWritten
 from dr.base.errors import DrError, InputError
 from dr.intake.inputs import inside
+from dr.intake.rounds import Recorded
+from dr.intake.withdrawing import Reviewed
 from dr.review import comment
 from dr.store import layout
 from dr.workspace import cache_file

@@ -16,7 +16,7 @@ from dr.store.layout import Location
 _MOST_LISTED = 50
 
 
-class Outcome(NamedTuple):
+class CommitOutcome(NamedTuple):
     commit: str | None = None
     # Why there is no commit although there was something to commit.
     error: str | None = None
@@ -47,23 +47,23 @@ def commit(
     written: Collection[str],
     also: Collection[str],
     private_sources: bool,
-) -> Outcome:
+) -> CommitOutcome:
     """Commit the study's changed files. `also` names files beyond the study's folders; `written` is what we changed."""
     if repository is None:
         import shutil
 
         remedy = "Run `git init` in a folder of the study's own." if shutil.which("git") else "Install git."
-        return Outcome(error=f"Not committed: the study is in no git repository. {remedy}")
+        return CommitOutcome(error=f"Not committed: the study is in no git repository. {remedy}")
     if operation := repository.operation_under_way():
-        return Outcome(error=f"Not committed: a git {operation} is under way. Finish it first.")
+        return CommitOutcome(error=f"Not committed: a git {operation} is under way. Finish it first.")
     try:
         return _commit_changes(location, repository, message, written, also, private_sources)
     except runner.GitError as error:
-        return Outcome(error=f"Not committed: {refusals.explain(repository, error)}")
+        return CommitOutcome(error=f"Not committed: {refusals.explain(repository, error)}")
     except OSError as error:
         if not repository.is_writable():
-            return Outcome(error=f"Not committed: {refusals.READ_ONLY}", is_hopeless=True)
-        return Outcome(error=f"Not committed: the repository cannot be written ({error.strerror}).")
+            return CommitOutcome(error=f"Not committed: {refusals.READ_ONLY}", is_hopeless=True)
+        return CommitOutcome(error=f"Not committed: the repository cannot be written ({error.strerror}).")
 
 
 def _commit_changes(
@@ -73,10 +73,10 @@ def _commit_changes(
     written: Collection[str],
     also: Collection[str],
     private_sources: bool,
-) -> Outcome:
+) -> CommitOutcome:
     changed, ignored = uncommitted.survey(location, repository, also, private_sources)
     if location.plan in ignored:
-        return Outcome(error="Not committed: git ignores the study. Remove it from .gitignore.")
+        return CommitOutcome(error="Not committed: git ignores the study. Remove it from .gitignore.")
     warnings = []
     if ignored:
         warnings.append(f"git ignores {some(ignored, 3)}, so commits lack part of the study.")
@@ -86,16 +86,16 @@ def _commit_changes(
         unseen = [path for path in unseen if kind_of(path) is not SOURCES]
     if missed := _unlike_the_index(location, repository, unseen):
         remedy = "Check the path's spelling, and that the files are not marked assume-unchanged or skip-worktree."
-        return Outcome(error=f"Not committed: git does not see the change to {some(missed, 3)}. {remedy}")
+        return CommitOutcome(error=f"Not committed: git does not see the change to {some(missed, 3)}. {remedy}")
     if not changed:
-        return Outcome(warnings=tuple(warnings))
+        return CommitOutcome(warnings=tuple(warnings))
     if others := sorted(path for path in changed if path not in written):
         message += f"\n\nAlso takes {count(len(others), 'file')} edited by hand or left uncommitted:\n"
         message += "\n".join(f"- {one_line(visible(path))}" for path in others[:_MOST_LISTED])
     made = _commit(repository, list(changed.values()), message)
     if made and repository.is_detached():
         warnings.append("HEAD is detached, so this commit is on no branch. Keep it with `git switch -c NAME`.")
-    return Outcome(made, warnings=tuple(warnings))
+    return CommitOutcome(made, warnings=tuple(warnings))
 
 
 def _unlike_the_index(location: Location, repository: Repository, paths: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from typing import NamedTuple
 
 from dr.base import limits
 from dr.base.text import sha256, slug
@@ -21,12 +22,34 @@ _BLOCK_QUOTE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|^ {0,3}>.*(?:\n[ \t]*\S
 def render(item: Item) -> str:
     fields = item_fields(item)
     fields.pop("id", None)
-    excerpt = fields.pop("excerpt", "")
-    body = "\n".join("> " + line if line else ">" for line in excerpt.split("\n")) if excerpt else ""
+    body = _body(fields.pop("excerpt", ""), item.note)
+    if body.holds_note:
+        del fields["note"]
+    return markdown_file.render(fields, body.text)
+
+
+def with_body(text: str, excerpt: str, note: str) -> str:
+    """The file with another excerpt and note, and its other fields as the person wrote them."""
+    body = _body(excerpt, note)
+    in_frontmatter = None if body.holds_note else note or None
+    return markdown_file.with_body(
+        markdown_file.with_fields(text, {"excerpt": None, "note": in_frontmatter}), body.text
+    )
+
+
+class _Body(NamedTuple):
+    text: str
+    holds_note: bool
+
+
+def _body(excerpt: str, note: str) -> _Body:
     # With no block quote before it, a note in the body would be read back as the excerpt.
-    if excerpt and item.note and not conflict_marker_line(item.note):
-        body += "\n\n" + fields.pop("note")
-    return markdown_file.render(fields, body)
+    if not excerpt:
+        return _Body("", holds_note=False)
+    quoted = "\n".join("> " + line if line else ">" for line in excerpt.split("\n"))
+    if note and not conflict_marker_line(note):
+        return _Body(f"{quoted}\n\n{note}", holds_note=True)
+    return _Body(quoted, holds_note=False)
 
 
 def new_id(item: Item, taken: Container[str]) -> str:

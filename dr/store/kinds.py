@@ -13,7 +13,7 @@ from dr.model.states import SnapshotState
 from dr.model.study import FindingsFile, ItemFile, Round
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     folder: str
     noun: str
     # The pattern of a file's path inside the folder.
@@ -39,12 +39,14 @@ class Kind(NamedTuple):
 
 _MARKDOWN = r"[^/]+\.[mM][dD]"
 
-EVIDENCE = Kind("evidence", "evidence file", rf"[^/]+/{_MARKDOWN}", limits.TEXT_FILE_BYTES, "evidence_file", ItemFile)
-FINDINGS = Kind("findings", "findings file", _MARKDOWN, limits.TEXT_FILE_BYTES, "findings_file", FindingsFile)
-ROUNDS = Kind("rounds", "round file", _MARKDOWN, limits.LOG_FILE_BYTES, "round_file", Round)
-SOURCES = Kind("sources", "saved source", r"[0-9a-f]{16}\.txt", limits.SOURCE_BYTES, "source_file", SnapshotState)
-AUDITS = Kind("audits", "audit file", _MARKDOWN, limits.LOG_FILE_BYTES, "audit_file", AuditFile, ("verdicts",))
-RECHECKS = Kind(
+EVIDENCE = FileKind(
+    "evidence", "evidence file", rf"[^/]+/{_MARKDOWN}", limits.TEXT_FILE_BYTES, "evidence_file", ItemFile
+)
+FINDINGS = FileKind("findings", "findings file", _MARKDOWN, limits.TEXT_FILE_BYTES, "findings_file", FindingsFile)
+ROUNDS = FileKind("rounds", "round file", _MARKDOWN, limits.LOG_FILE_BYTES, "round_file", Round)
+SOURCES = FileKind("sources", "saved source", r"[0-9a-f]{16}\.txt", limits.SOURCE_BYTES, "source_file", SnapshotState)
+AUDITS = FileKind("audits", "audit file", _MARKDOWN, limits.LOG_FILE_BYTES, "audit_file", AuditFile, ("verdicts",))
+RECHECKS = FileKind(
     "rechecks", "recheck file", _MARKDOWN, limits.LOG_FILE_BYTES, "recheck_file", RecheckFile, ("results", "notices")
 )
 
@@ -54,7 +56,7 @@ OWN_FOLDERS = tuple(kind.folder for kind in KINDS.values() if not kind.known_by)
 SHARED_FOLDERS = tuple(kind.folder for kind in KINDS.values() if kind.known_by)
 
 
-def kind_of(path: str) -> Kind | None:
+def kind_of(path: str) -> FileKind | None:
     folder, _, name = path.partition("/")
     kind = KINDS.get(folder)
     if kind is None or _is_another_tools(name):

@@ -86,6 +86,12 @@ def study_in(folder: Path) -> Location | None:
     return Location.of_plan(beside) if folder.name and beside.is_file() and _is_plan(beside) else None
 
 
+def is_study(given: str | os.PathLike[str]) -> bool:
+    """Whether this is a folder, which can only be meant as a study, or a plan file."""
+    path = Path(given)
+    return os.path.isdir(path) or (path.suffix == ".json" and b'"subquestions"' in _head(path) and _is_plan(path))
+
+
 def _head(path: Path) -> bytes:
     try:
         if path.is_symlink() or not path.is_file():

@@ -57,6 +57,12 @@ def render(fields: dict[str, Any], body: str) -> str:
     return f"---\n{plain_yaml.dump(fields)}---\n" + (f"\n{body}\n" if body else "")
 
 
+def with_body(text: str, body: str) -> str:
+    _, end, _ = _split(text)
+    header = text[:end].rstrip("\n")
+    return f"{header}\n---\n" + (f"\n{body}\n" if body else "")
+
+
 def with_fields(text: str, changes: dict[str, Any]) -> str:
     """Set fields, or with None remove them, and leave every other line as the person wrote it."""
     before = parse(text)

@@ -9,7 +9,7 @@ from msgspec import Struct, defstruct
 
 from dr.model.evidence import Evidence
 from dr.model.problems import Problem
-from dr.store.kinds import EVIDENCE, KINDS, Kind
+from dr.store.kinds import EVIDENCE, KINDS, FileKind
 from dr.store.layout import Location
 from dr.workspace.cache_file import FEWEST_FILES, CacheFile
 
@@ -31,7 +31,7 @@ def no_entries() -> Entries:
     return {folder: {} for folder in KINDS}
 
 
-def _entries_type(kind: Kind) -> Any:
+def _entries_type(kind: FileKind) -> Any:
     """An item is kept with the facts that follow from it."""
     content = Evidence if kind is EVIDENCE else kind.content
     return dict[str, Parsed[content]]  # type: ignore[valid-type]

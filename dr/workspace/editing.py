@@ -82,7 +82,7 @@ class Editor:
         journal.apply(self.location, self.changes)
         after.cache.save()
         message = "\n\n".join(filter(None, [one_line(subject), details, _standing(assessment)]))
-        outcome = self._committed(after.study, message, also) if self._commit else committing.Outcome()
+        outcome = self._committed(after.study, message, also) if self._commit else committing.CommitOutcome()
         is_clean = self._commit and not outcome.error
         after.remember(self._repository.stamp() if self._repository and is_clean else "")
         unmended = [line for line in self.before.warnings if line in after.warnings]
@@ -120,7 +120,7 @@ class Editor:
         elif not private and marker and marker.replace(b"\r", b"") == _PRIVATE:
             self.write(layout.PRIVATE_MARKER, None)
 
-    def _committed(self, study: Study, message: str, also: tuple[str, ...]) -> committing.Outcome:
+    def _committed(self, study: Study, message: str, also: tuple[str, ...]) -> committing.CommitOutcome:
         cited = {addresses.local_file(item.url) for item in study.evidence if item.url.startswith("file:")}
         originals = [path for path in sorted(cited) if path and self.location.is_plain_file(path)]
         private = study.plan.policy.private_sources
@@ -139,7 +139,7 @@ class Editor:
             )
 
 
-def _commit_error(outcome: committing.Outcome, also: tuple[str, ...]) -> str | None:
+def _commit_error(outcome: committing.CommitOutcome, also: tuple[str, ...]) -> str | None:
     if outcome.error is None:
         return None
     if outcome.is_hopeless:

@@ -15,7 +15,7 @@ from dr.model.problems import Problem, problem
 from dr.model.states import SnapshotState
 from dr.model.study import Plan, Policy
 from dr.store import kinds
-from dr.store.kinds import Kind
+from dr.store.kinds import FileKind
 from dr.store.plan_file import PlanFile
 from dr.store.trees import UNSETTLED, Overlay, Tree, digest, refuse_link
 from dr.syntax import snapshots
@@ -46,7 +46,7 @@ class Reader:
         self.entries = self._read_files()
         self.study = self._study(plan)
 
-    def contents(self, kind: Kind) -> dict[str, Any]:
+    def contents(self, kind: FileKind) -> dict[str, Any]:
         """What each file of a kind holds, by its path."""
         entries = self.entries[kind.folder]
         return {path: entries[path].content for path in sorted(entries)}
@@ -132,7 +132,7 @@ class Reader:
             remedy = "Move it out, or give it a name and place that dr reads, such as evidence/sq-001/NAME.md."
             self._problems.append(problem("stray-file", path, "This is no part of the study, and is not read.", remedy))
 
-    def _read_file(self, kind: Kind, path: str, stamp: int) -> Parsed[Any] | None:
+    def _read_file(self, kind: FileKind, path: str, stamp: int) -> Parsed[Any] | None:
         try:
             data = self.tree.read(path, kind.limit)
             return None if data is None else self._parsed(kind, path, stamp, data)
@@ -140,7 +140,7 @@ class Reader:
             self._problems.append(unreadable(path, error))
             return None
 
-    def _parsed(self, kind: Kind, path: str, stamp: int, data: bytes) -> Parsed[Any] | None:
+    def _parsed(self, kind: FileKind, path: str, stamp: int, data: bytes) -> Parsed[Any] | None:
         self.digests[path] = digest(data)
         known = self._cache.entries[kind.folder].get(path)
         if known is not None and known.digest == self.digests[path]:

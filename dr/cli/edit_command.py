@@ -1,0 +1,30 @@
+from typing import Any
+
+import click
+
+import dr
+from dr.cli import item_options, options, output
+
+
+@click.command("edit")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=options.evidence_ids)
+@click.option(
+    "--subquestion",
+    "-s",
+    "subquestion_id",
+    metavar="ID",
+    shell_complete=options.subquestion_ids,
+    help="Move them to this sub-question.",
+)
+@item_options.fields
+@click.option("--round", type=int, help="The round that they belong to.")
+@click.option("--unset", multiple=True, metavar="FIELD", help="Remove a field, such as stance or note.")
+@options.plan
+@options.commit
+def command(ids: tuple[str, ...], unset: tuple[str, ...], study: str | None, commit: bool, **fields: Any) -> None:
+    """Correct, rate or move items. Their ids stay.
+
+    Exits 1, changing nothing, if a quote would not match its saved source.
+    """
+    changes = dict.fromkeys(unset) | item_options.given(fields)
+    output.finish(dr.edit(study, ids, changes, commit=commit))

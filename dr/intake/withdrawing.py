@@ -1,0 +1,88 @@
+"""Which files a rejection or a restoration takes, and what it does to the study."""
+
+from dataclasses import dataclass
+
+from dr.base.errors import InputError
+from dr.base.text import count, shorten
+from dr.intake.rejecting import reject_files, restore_files
+from dr.model.evidence import Evidence
+from dr.model.states import ItemStatus, Scope
+from dr.syntax import values
+from dr.workspace.editing import Editor
+from dr.workspace.saved import Saved
+
+
+@dataclass
+class Reviewed(Saved):
+    ids: list[str]
+    scope: Scope
+    reopened: list[str]
+    covered: list[str]
+
+
+def reject(editor: Editor, target: str, reason: str, whole_source: bool) -> Reviewed:
+    try:
+        reason = values.text(reason)
+    except ValueError as error:
+        raise InputError(f"reason: {error}") from None
+    if not reason:
+        raise InputError("The reason is empty. Say why: the report shows it.")
+    files, scope = _named(editor, target, whole_source)
+    marked = files
+    if scope is Scope.SOURCE:
+        # An item rejected for reasons of its own stays so when its source is restored.
+        marked = [file for file in files if not _is_rejected_by_itself(file)] or files
+    reject_files(editor, marked, reason, scope)
+    return _reviewed(editor, files, scope, "Reject", f"Reason: {shorten(reason, 2000)}")
+
+
+def _is_rejected_by_itself(file: Evidence) -> bool:
+    return file.status is ItemStatus.REJECTED and file.rejected_scope is not Scope.SOURCE
+
+
+def accept(editor: Editor, target: str, whole_source: bool) -> Reviewed:
+    files, scope = _named(editor, target, whole_source)
+    first = files[0]
+    is_one_lead = scope is Scope.ITEM and first.status is ItemStatus.LEAD
+    if first.source in editor.before.assessment.rejected_sources:
+        if scope is Scope.ITEM:
+            raise InputError(f"Its whole source is rejected. `dr accept {first.id} --source` restores that.")
+        files = [file for file in files if file.rejected_scope is Scope.SOURCE]
+    elif is_one_lead and not first.excerpt and first.rating is None:
+        raise InputError(f"{first.id} is a lead with no excerpt or rating. Read it, and record what it says.")
+    restore_files(editor, files if is_one_lead else [file for file in files if file.status is ItemStatus.REJECTED])
+    if not editor.changes:
+        editor.warnings.append(f"{target} was not rejected, so nothing changed.")
+    return _reviewed(editor, files, scope, "Accept", "")
+
+
+def _named(editor: Editor, target: str, whole_source: bool) -> tuple[list[Evidence], Scope]:
+    assessment = editor.before.assessment
+    try:
+        source = "" if target.strip().lower() in assessment.by_id else assessment.source_at(target)
+    except ValueError:
+        source = ""
+    if not source:
+        item = editor.before.item(target)
+        if not whole_source:
+            return list(item.files), Scope.ITEM
+        source = item.source
+    files = [file for file in assessment.files if file.source == source]
+    if not files:
+        raise InputError(f"Nothing is recorded from {target}. `dr evidence --all` lists what is.")
+    return files, Scope.SOURCE
+
+
+def _reviewed(editor: Editor, files: list[Evidence], scope: Scope, verb: str, details: str) -> Reviewed:
+    before, after = editor.before.assessment, editor.after.assessment
+    moved = [topic for id, topic in after.topics.items() if topic.is_short != before.topics[id].is_short]
+    what = files[0].id
+    if scope is Scope.SOURCE:
+        what = f"{shorten(files[0].url or files[0].title, 48)} ({count(len(files), 'item')})"
+    return Reviewed(
+        ids=[file.id for file in files],
+        scope=scope,
+        reopened=[topic.id for topic in moved if topic.is_short],
+        covered=[topic.id for topic in moved if not topic.is_short],
+        **editor.save(f"{verb} {what}", details),
+    )

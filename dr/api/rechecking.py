@@ -4,8 +4,8 @@ import os
 
 from dr.analysis.recheck_addresses import public_address
 from dr.base.text import count
-from dr.intake import recheck_quotes, recheck_selection, recheck_storing, retractions
-from dr.intake.recheck_pages import Given, open_pages
+from dr.intake import recheck_selection, recheck_storing, retractions
+from dr.intake.recheck_looks import GivenCaptures
 from dr.review import recheck_summaries
 from dr.review.recheck_results import Rechecked, RecheckUrls, Screened
 from dr.store.layout import StudyPath
@@ -31,7 +31,7 @@ def recheck_urls(study: StudyPath = None, *, since: str | None = None, older_tha
 
 def recheck(
     study: StudyPath,
-    captures: Given,
+    captures: GivenCaptures,
     *,
     by: str | None = None,
     since: str | None = None,
@@ -45,17 +45,20 @@ def recheck(
     `captures` is the path or the bytes of a WARC, a WACZ or a list file, or a list of entries, each a `url` with
     `source_file`, `source_text` or `error`. A `source_file` must be inside `folder`: by default the list's own.
     """
+    from dr.intake.recheck_pages import open_pages
+    from dr.intake.recheck_quotes import look_for
+
     name = recheck_storing.rechecker(by) if write else ""
     pages = open_pages(captures, folder)
     if not write:
         opened = open_study(study)
-        search = recheck_quotes.look_for(recheck_selection.sought(opened, since, older_than), pages)
-        return recheck_summaries.of_quotes(opened, search, None, _unsaved(opened))
+        inspection = look_for(recheck_selection.sought(opened, since, older_than), pages)
+        return recheck_summaries.of_quotes(opened, inspection, None, _unsaved(opened))
     with editing(study, commit) as editor:
-        search = recheck_quotes.look_for(recheck_selection.sought(editor.before, since, older_than), pages)
-        file = recheck_storing.store(editor, search.looks, name)
-        saved = editor.save(*recheck_summaries.quotes_commit(search, name))
-        return recheck_summaries.of_quotes(editor.before, search, file, saved)
+        inspection = look_for(recheck_selection.sought(editor.before, since, older_than), pages)
+        file = recheck_storing.store(editor, inspection.looks, name)
+        saved = editor.save(*recheck_summaries.quotes_commit(inspection, name))
+        return recheck_summaries.of_quotes(editor.before, inspection, file, saved)
 
 
 def recheck_retractions(

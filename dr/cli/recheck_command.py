@@ -4,13 +4,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
-from dr.api import rechecking
+import dr
 from dr.base.errors import DrError
 from dr.cli import options, output
+from dr.review.recheck_results import Rechecked, Screened
 
 T = TypeVar("T")
 
@@ -61,8 +62,6 @@ def command(
     A list of pages gives each `url` with `source_file`, `source_text` or `error`; - is standard input. Exits 1 if a
     quote is no longer on its page, or for a new retraction.
     """
-    from dr.review import recheck_comment
-
     if [print_urls, captures is not None, retractions is not None].count(True) != 1:
         raise click.UsageError("Give one of --print-urls, --record FILE and --retractions FILE.")
     if retractions is not None and (since is not None or older_than is not None):
@@ -72,21 +71,19 @@ def command(
         folder = "." if captures == "-" else None
         with _as_file(captures) as path:
             rechecked = studies.run(
-                lambda plan: rechecking.recheck(
+                lambda plan: dr.recheck(
                     plan, path, by=by, since=since, older_than=older_than, folder=folder, write=write, commit=commit
                 )
             )
-        studies.show(rechecked, recheck_comment.quotes_as_markdown)
+        studies.show(rechecked)
         studies.exit(any(result.changed for result in rechecked))
     elif retractions is not None:
         with _as_file(retractions) as path:
-            screened = studies.run(
-                lambda plan: rechecking.recheck_retractions(plan, path, by=by, write=write, commit=commit)
-            )
-        studies.show(screened, recheck_comment.notices_as_markdown)
+            screened = studies.run(lambda plan: dr.recheck_retractions(plan, path, by=by, write=write, commit=commit))
+        studies.show(screened)
         studies.exit(any(result.retracted for result in screened))
     else:
-        listed = studies.run(lambda plan: rechecking.recheck_urls(plan, since=since, older_than=older_than))
+        listed = studies.run(lambda plan: dr.recheck_urls(plan, since=since, older_than=older_than))
         if urls := dict.fromkeys(url for result in listed for url in result.urls):
             # They hold nothing that a terminal or a runner obeys, and must reach the fetcher unaltered.
             output.write("".join(f"{url}\n" for url in urls).encode())
@@ -115,15 +112,13 @@ class _Studies:
                 self._has_failed = True
         return results
 
-    def show(self, results: list[Any], as_markdown: Callable[[list[Any]], str]) -> None:
+    def show(self, results: list[Rechecked] | list[Screened]) -> None:
         if self._form == "json":
             output.show_json({"studies": results} if self._take_all else results[0])
-        elif self._has_failed:
-            output.show("**Not every study could be rechecked.** The log says why.\n")
-            if results:
-                output.show("\n" + as_markdown(results))
         else:
-            output.show(as_markdown(results))
+            from dr.review.recheck_comment import as_markdown
+
+            output.show(as_markdown(results, is_complete=not self._has_failed))
         for result in results:
             output.warn(result.warnings)
             if result.commit_error:

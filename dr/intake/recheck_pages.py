@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,9 +16,8 @@ from dr.documents.captures import Archive, is_archive
 from dr.documents.document import Document
 from dr.documents.responses import Capture
 from dr.intake import inputs, record_file
+from dr.intake.recheck_looks import GivenCaptures
 from dr.syntax import addresses, values
-
-Given = Sequence[Mapping[str, Any]] | bytes | str | os.PathLike[str]
 
 _CONTENT_KEYS = ("source_file", "source_text", "error")
 _KNOWN_KEYS = ("url", *_CONTENT_KEYS, "fetched_at")
@@ -27,7 +26,7 @@ _MOST_PROBLEMS = 100
 _SHAPE = 'Give a WARC or WACZ file, or a list such as [{"url": "https://…", "source_file": "page.html"}].'
 
 
-class Page(NamedTuple):
+class CapturedPage(NamedTuple):
     url: str
     # Raises InputError where there is no text to read.
     read: Callable[[], Document]
@@ -47,12 +46,12 @@ class ArchivedPages:
         self.is_damaged = False
         self.warnings: list[str] = []
 
-    def __iter__(self) -> Iterator[Page]:
+    def __iter__(self) -> Iterator[CapturedPage]:
         archive = Archive(io.BytesIO(self._source) if isinstance(self._source, bytes) else self._source)
         try:
             for capture in archive:
                 read = partial(reading.from_capture, capture)
-                yield Page(capture.url, read, _date(capture.date), capture.redirect, _error_of(capture))
+                yield CapturedPage(capture.url, read, _date(capture.date), capture.redirect, _error_of(capture))
         except InputError as error:
             raise InputError(f"{self._name}: {error}") from None
         self.is_damaged = archive.is_damaged
@@ -63,7 +62,7 @@ class ListedPages:
 
     def __init__(self, given: record_file.Entries, folder: Path) -> None:
         self._folder = folder
-        self._pages: list[Page] = []
+        self._pages: list[CapturedPage] = []
         self.warnings = list(given.warnings)
         faults = []
         for index, entry in enumerate(given.entries):
@@ -76,10 +75,10 @@ class ListedPages:
             heading = "Nothing was rechecked. Mend these and try again (entries count from 0):"
             raise InputError(heading, faults[:_MOST_PROBLEMS])
 
-    def __iter__(self) -> Iterator[Page]:
+    def __iter__(self) -> Iterator[CapturedPage]:
         return iter(self._pages)
 
-    def _page(self, entry: Any) -> Page:
+    def _page(self, entry: Any) -> CapturedPage:
         fields = _fields(entry)
         if "url" not in fields:
             raise ValueError("`url` is missing. Give the address as `dr recheck --print-urls` prints it.")
@@ -88,16 +87,16 @@ class ListedPages:
         date = values.timestamp(fields["fetched_at"]) if "fetched_at" in fields else ""
         if "error" in fields:
             error = "the fetch failed" if fields["error"] is True else values.text(fields["error"])
-            return Page(url, _nothing_to_read, date, error=shorten(error, 200))
+            return CapturedPage(url, _nothing_to_read, date, error=shorten(error, 200))
         if "source_file" in fields and "source_text" in fields:
             raise ValueError("Both source_text and source_file are given. Keep one.")
         if "source_file" in fields:
-            return Page(url, partial(_read_file, self._file(fields["source_file"]), url), date)
+            return CapturedPage(url, partial(_read_file, self._file(fields["source_file"]), url), date)
         if "source_text" not in fields:
             raise ValueError(_missing_content(entry))
         if not isinstance(fields["source_text"], str):
             raise ValueError(f"{values.shown(fields['source_text'])} is not text. Give it as one string.")
-        return Page(url, partial(reading.from_text, fields["source_text"], url), date)
+        return CapturedPage(url, partial(reading.from_text, fields["source_text"], url), date)
 
     def _file(self, given: Any) -> Path:
         path = inputs.inside(self._folder, values.text(given))
@@ -109,7 +108,7 @@ class ListedPages:
 Pages = ArchivedPages | ListedPages
 
 
-def open_pages(given: Given, folder: str | os.PathLike[str] | None = None) -> Pages:
+def open_pages(given: GivenCaptures, folder: str | os.PathLike[str] | None = None) -> Pages:
     """A `source_file` must be inside `folder`: by default the list's own, or the working folder."""
     name: object = "the input"
     if isinstance(given, str | os.PathLike):

@@ -1,13 +1,12 @@
 """Look for each quote in the second capture of its page."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from dr.analysis.facts import SavedSource
 from dr.base.errors import InputError, MissingExtra
 from dr.base.text import count, shorten, some
-from dr.documents.document import Document
-from dr.intake.recheck_pages import ListedPages, Page, Pages
+from dr.intake.recheck_looks import Inspection, Look
+from dr.intake.recheck_pages import CapturedPage, ListedPages, Pages
 from dr.intake.recheck_routes import Routes
 from dr.model.evidence import Evidence
 from dr.model.rechecks import RecheckOutcome
@@ -29,25 +28,7 @@ _DOUBTS = {
 _PAPER_KEYS = ("doi:", "arxiv:", "pmid:", "pmc:")
 
 
-class Look(NamedTuple):
-    """What a capture showed of one quote."""
-
-    item: Evidence
-    outcome: RecheckOutcome
-    date: str = ""
-    closest: str = ""
-    reason: str = ""
-    # Kept only for a found quote that has no saved source yet.
-    document: Document | None = None
-
-
-class Search(NamedTuple):
-    looks: list[Look]
-    not_captured: list[Evidence]
-    warnings: list[str]
-
-
-def look_for(quotes: list[Evidence], pages: Pages) -> Search:
+def look_for(quotes: list[Evidence], pages: Pages) -> Inspection:
     """The pages are read twice, first for their redirects, so that only one is in memory at a time."""
     routes = Routes(pages)
     looks: list[Look] = []
@@ -69,7 +50,7 @@ def look_for(quotes: list[Evidence], pages: Pages) -> Search:
                 looks.extend(_in_page(waiting[position], page))
     order = {item.id: position for position, item in enumerate(quotes)}
     looks.sort(key=lambda look: order[look.item.id])
-    return Search(looks, not_captured, _warnings(pages, routes, not_captured))
+    return Inspection(looks, not_captured, _warnings(pages, routes, not_captured))
 
 
 def _warnings(pages: Pages, routes: Routes, not_captured: list[Evidence]) -> list[str]:
@@ -88,7 +69,7 @@ def _warnings(pages: Pages, routes: Routes, not_captured: list[Evidence]) -> lis
     return warnings
 
 
-def _in_page(quotes: list[Evidence], page: Page) -> Iterator[Look]:
+def _in_page(quotes: list[Evidence], page: CapturedPage) -> Iterator[Look]:
     try:
         document = page.read()
     except MissingExtra:
@@ -104,7 +85,7 @@ def _in_page(quotes: list[Evidence], page: Page) -> Iterator[Look]:
     for item in quotes:
         checked = source.checked(item)
         if checked.quote is QuoteStatus.VERIFIED:
-            yield Look(item, RecheckOutcome.FOUND, page.date, document=None if item.snapshot else document)
+            yield Look(item, RecheckOutcome.FOUND, page.date, first_source="" if item.snapshot else document.text)
         elif document.doubt in _PARTS:
             yield _unreachable(item, page.date, _DOUBTS[document.doubt])
         elif _is_landing_page(item, saved):

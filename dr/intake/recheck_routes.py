@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
 from dr.analysis.recheck_addresses import page_address
-from dr.intake.recheck_pages import Page
+from dr.intake.recheck_pages import CapturedPage
 from dr.syntax.addresses import host_of, is_web
 from dr.syntax.identity import source_key
 
@@ -24,7 +24,7 @@ class Stop(NamedTuple):
 
 
 class Routes:
-    def __init__(self, pages: Iterable[Page]) -> None:
+    def __init__(self, pages: Iterable[CapturedPage]) -> None:
         stops = [Stop(position, page.url, page.date, page.redirect, page.error) for position, page in enumerate(pages)]
         self.addresses = list(dict.fromkeys(stop.url for stop in stops))
         self._exact: dict[str, Stop] = {}

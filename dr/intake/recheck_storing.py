@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from dr.base.errors import InputError
 from dr.base.text import count, one_line
-from dr.intake.recheck_quotes import Look
+from dr.intake.recheck_looks import Look
 from dr.model import paths
 from dr.model.rechecks import Notice, RecheckFile, RecheckResult, fingerprint
 from dr.model.states import SnapshotState
 from dr.store import recheck_file
-from dr.syntax import values
+from dr.syntax import snapshots, values
 from dr.workspace.editing import Editor
 
 _LONGEST_NAME = 200
@@ -74,11 +74,11 @@ def _result(look: Look, by: str, now: str, keeps_passages: bool) -> RecheckResul
 
 
 def _attach_first_source(editor: Editor, look: Look) -> None:
-    if look.document is None:
+    if not look.first_source:
         return
-    name = look.document.name
+    name = snapshots.name_of(look.first_source)
     if editor.before.study.snapshots.get(name) is not SnapshotState.INTACT:
-        editor.write(paths.snapshot_path(name), look.document.text.encode())
+        editor.write(paths.snapshot_path(name), look.first_source.encode())
     for file in look.item.files:
         if not file.snapshot:
             editor.set_fields(file.path, snapshot=name)

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Container, Iterator
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
@@ -22,6 +22,7 @@ _PUBMED_ID = "originalpaperpubmedid"
 _NATURE = "retractionnature"
 _LINES_ABOVE_HEADER = 40
 _NATURES = {nature.lower(): nature for nature in Nature}
+_SPELLINGS = frozenset(Nature.words())
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -30,7 +31,7 @@ _MARKS = (
 )
 
 
-class Row(NamedTuple):
+class ListedNotice(NamedTuple):
     # The paper, as `bare_doi` gives it and as digits. Either may be empty.
     doi: str
     pubmed_id: str
@@ -41,7 +42,7 @@ class Row(NamedTuple):
 
 
 class Matches(NamedTuple):
-    rows: list[Row]
+    rows: list[ListedNotice]
     total: int
     warnings: list[str]
 
@@ -82,63 +83,88 @@ def _encoding(opening: bytes) -> str:
     return "utf-16-le" if opening[1:2] == b"\0" else "utf-8-sig"
 
 
-def _column_name(cell: str) -> str:
-    return re.sub("[^a-z]", "", cell.lower())
+class _Table:
+    def __init__(self, text: IO[str], name: str) -> None:
+        self._name = name
+        self._lines = enumerate(text, 1)
+        self._columns, self._delimiter = self._header()
+        keys = [self._columns.index(column) for column in (_DOI, _PUBMED_ID, _NATURE) if column in self._columns]
+        self._fewest_cells = max(keys) + 1
+        self._first_key = min(keys)
+        self.total = 0
+        self.misfits: list[str] = []
 
+    def _header(self) -> tuple[list[str], str]:
+        for _, line in islice(self._lines, _LINES_ABOVE_HEADER):
+            for delimiter in ",;\t|":
+                columns = [re.sub("[^a-z]", "", cell.lower()) for cell in line.split(delimiter)]
+                if _NATURE in columns and (_DOI in columns or _PUBMED_ID in columns):
+                    return columns, delimiter
+        raise InputError(
+            f"{self._name} is not the Retraction Watch CSV: it has no header with RetractionNature and "
+            "OriginalPaperDOI. Give the file as Crossref publishes it, at gitlab.com/crossref/retraction-watch-data."
+        )
 
-def _header(lines: Iterator[str], name: str) -> tuple[list[str], str, int]:
-    """The column names, the delimiter, and the header's line."""
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
-        for delimiter in ",;\t|":
-            names = [_column_name(cell) for cell in line.split(delimiter)]
-            if _NATURE in names and (_DOI in names or _PUBMED_ID in names):
-                return names, delimiter, number
-    raise InputError(
-        f"{name} is not the Retraction Watch CSV: it has no header with RetractionNature and OriginalPaperDOI. "
-        "Give the file as Crossref publishes it, at gitlab.com/crossref/retraction-watch-data."
-    )
+    def rows_that_may_match(self, dois: Container[str], pubmed_ids: Container[str]) -> Iterator[dict[str, str]]:
+        """The identifiers are among a row's last cells. Where no quote is near them, they are read without a parser."""
+        delimiter = self._delimiter
+        last_columns = self._columns[self._first_key :]
+        cuts = len(last_columns)
+        nature = last_columns.index(_NATURE) + 1
+        # A column that the file lacks is read from the nature's, which is never an identifier.
+        doi = last_columns.index(_DOI) + 1 if _DOI in last_columns else nature
+        pubmed_id = last_columns.index(_PUBMED_ID) + 1 if _PUBMED_ID in last_columns else nature
+        for number, line in self._lines:
+            cells = line.rsplit(delimiter, cuts)
+            is_plain = len(cells) > cuts and cells[nature] in _SPELLINGS and line.rfind('"') < len(cells[0])
+            if is_plain and bare_doi(cells[doi]) not in dois and _digits(cells[pubmed_id]) not in pubmed_ids:
+                self.total += 1
+            elif row := self._parsed(number, line):
+                self.total += 1
+                yield row
+
+    def _parsed(self, number: int, line: str) -> dict[str, str]:
+        """The row that begins with this line. Empty when it is blank or does not fit the header."""
+        lines = chain([line], (following for _, following in self._lines))
+        try:
+            cells = next(csv.reader(lines, delimiter=self._delimiter, skipinitialspace=self._delimiter != "\t"))
+        except csv.Error as error:
+            raise InputError(f"{self._name}:{number}: This is not valid CSV: {error}. Download it again.") from None
+        if len(cells) >= self._fewest_cells and not any(map(str.strip, cells[len(self._columns) :])):
+            return dict(zip(self._columns, cells, strict=False))
+        if any(map(str.strip, cells)):
+            self.misfits.append(str(number))
+        return {}
 
 
 def _matches(text: IO[str], name: str, dois: Container[str], pubmed_ids: Container[str]) -> Matches:
-    names, delimiter, header_line = _header(text, name)
-    doi_column = names.index(_DOI) if _DOI in names else None
-    pubmed_column = names.index(_PUBMED_ID) if _PUBMED_ID in names else None
-    fewest_cells = max(names.index(column) for column in (_DOI, _PUBMED_ID, _NATURE) if column in names) + 1
-    width = len(names)
     csv.field_size_limit(limits.SOURCE_BYTES)
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    rows: list[Row] = []
-    skipped_lines: list[str] = []
-    total = 0
-    try:
-        for cells in reader:
-            if len(cells) != width and (len(cells) < fewest_cells or any(map(str.strip, cells[width:]))):
-                if any(map(str.strip, cells)):
-                    skipped_lines.append(str(header_line + reader.line_num))
-                continue
-            total += 1
-            doi = "" if doi_column is None else bare_doi(cells[doi_column])
-            # A spreadsheet or a data frame writes the id as 36035816.0.
-            pubmed_id = "" if pubmed_column is None else cells[pubmed_column].strip().removesuffix(".0")
-            if doi in dois or pubmed_id in pubmed_ids:
-                rows.append(_row(doi, pubmed_id, dict(zip(names, cells, strict=False))))
-    except csv.Error as error:
-        place = f"{name}:{header_line + reader.line_num}"
-        raise InputError(f"{place}: This is not valid CSV: {error}. Download the file again.") from None
+    table = _Table(text, name)
+    rows = []
+    for cells in table.rows_that_may_match(dois, pubmed_ids):
+        doi = bare_doi(cells.get(_DOI, ""))
+        pubmed_id = _digits(cells.get(_PUBMED_ID, ""))
+        if doi in dois or pubmed_id in pubmed_ids:
+            rows.append(_row(doi, pubmed_id, cells))
     warnings = []
-    if skipped_lines:
+    if table.misfits:
         warnings.append(
-            f"{name}: {count(len(skipped_lines), 'row')} did not fit the header and could not be read "
-            f"(line {some(skipped_lines, 5)}). If the file is cut short or was edited, download it again."
+            f"{name}: {count(len(table.misfits), 'row')} did not fit the header and could not be read "
+            f"(line {some(table.misfits, 5)}). If the file is cut short or was edited, download it again."
         )
-    return Matches(rows, total, warnings)
+    return Matches(rows, table.total, warnings)
 
 
-def _row(doi: str, pubmed_id: str, cells: dict[str, str]) -> Row:
+def _digits(pubmed_id: str) -> str:
+    """A spreadsheet or a data frame writes the id as 36035816.0."""
+    return pubmed_id.strip().removesuffix(".0")
+
+
+def _row(doi: str, pubmed_id: str, cells: dict[str, str]) -> ListedNotice:
     nature = _NATURES.get(one_line(cells[_NATURE]).lower(), Nature.OTHER)
     reasons = (one_line(reason).lstrip("+") for reason in clean(cells.get("reason", "")).split(";"))
     notice_doi = re.search(addresses.DOI, unquote(clean(cells.get("retractiondoi", ""))))
-    return Row(
+    return ListedNotice(
         doi=doi,
         pubmed_id=pubmed_id,
         nature=nature,

@@ -1,6 +1,6 @@
 """A recheck for a reviewer, as Markdown. What needs attention comes first, in case the rest does not fit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from dr.base.text import count, shorten
 from dr.model.rechecks import RecheckOutcome
@@ -13,16 +13,17 @@ _BUDGET_BYTES = 24_000
 _MOST_STATEMENTS = 5
 
 
-def quotes_as_markdown(results: list[Rechecked]) -> str:
-    shown = [result for result in results if result.items or result.not_captured]
-    if not shown:
-        return "Recheck: there was no quote from the web to look for.\n"
-    shown.sort(key=lambda result: not result.changed)
-    return _within_budget(part for result in shown for part in _quote_parts(result))
-
-
-def notices_as_markdown(results: list[Screened]) -> str:
-    return _within_budget(part for result in results for part in _notice_parts(result))
+def as_markdown(results: Sequence[Rechecked | Screened], *, is_complete: bool) -> str:
+    """One result for each study that could be read."""
+    parts = [] if is_complete else ["**The recheck is incomplete.** The log says why."]
+    rechecked = [result for result in results if isinstance(result, Rechecked)]
+    for result in sorted(rechecked, key=lambda result: not result.changed):
+        if result.items or result.not_captured:
+            parts += _quote_parts(result)
+    for screened in results:
+        if isinstance(screened, Screened):
+            parts += _notice_parts(screened)
+    return _within_budget(parts or ["Recheck: there was no quote from the web to look for."])
 
 
 def _within_budget(parts: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from dr.analysis.rechecks import describe_notice
 from dr.base.text import count, shorten
-from dr.intake.recheck_quotes import Look, Search
+from dr.intake.recheck_looks import Inspection, Look
 from dr.intake.retractions import Screening
 from dr.model.evidence import Evidence
 from dr.model.rechecks import RecheckOutcome
@@ -22,21 +22,21 @@ from dr.workspace.saved import SavedFields
 _MOST_COMMIT_LINES = 30
 
 
-def of_quotes(opened: Opened, search: Search, file: str | None, saved: SavedFields) -> Rechecked:
-    outcomes = Counter(look.outcome for look in search.looks)
+def of_quotes(opened: Opened, inspection: Inspection, file: str | None, saved: SavedFields) -> Rechecked:
+    outcomes = Counter(look.outcome for look in inspection.looks)
     resting = _resting_statements(opened) if outcomes[RecheckOutcome.CHANGED] else {}
     result = Rechecked(
         found=outcomes[RecheckOutcome.FOUND],
         changed=outcomes[RecheckOutcome.CHANGED],
         unreachable=outcomes[RecheckOutcome.UNREACHABLE],
-        items=[_quote(look, resting) for look in search.looks],
-        not_captured=[UncapturedQuote(item.id, item.url) for item in search.not_captured],
+        items=[_quote(look, resting) for look in inspection.looks],
+        not_captured=[UncapturedQuote(item.id, item.url) for item in inspection.not_captured],
         file=file,
         question=opened.study.plan.question,
         private_sources=opened.study.plan.policy.private_sources,
         **saved,
     )
-    result.warnings += search.warnings
+    result.warnings += inspection.warnings
     return result
 
 
@@ -55,12 +55,12 @@ def _quote(look: Look, resting: dict[str, list[RestingStatement]]) -> RecheckedQ
     return RecheckedQuote(item.id, item.url, look.outcome, look.closest, statements, item.excerpt, look.reason)
 
 
-def quotes_commit(search: Search, by: str) -> tuple[str, str]:
+def quotes_commit(inspection: Inspection, by: str) -> tuple[str, str]:
     """The subject and the details."""
-    outcomes = Counter(look.outcome for look in search.looks)
+    outcomes = Counter(look.outcome for look in inspection.looks)
     tally = ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in RecheckOutcome if outcomes[outcome])
-    changed = [f"Changed: {look.item.id}" for look in search.looks if look.outcome is RecheckOutcome.CHANGED]
-    subject = f"Recheck {count(len(search.looks), 'quote')}"
+    changed = [f"Changed: {look.item.id}" for look in inspection.looks if look.outcome is RecheckOutcome.CHANGED]
+    subject = f"Recheck {count(len(inspection.looks), 'quote')}"
     if tally:
         subject += f": {tally}"
     return subject, "\n".join([f"Captured by {by}.", *changed[:_MOST_COMMIT_LINES]])

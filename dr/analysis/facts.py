@@ -13,7 +13,7 @@ from dr.model.states import Doubt, QuoteStatus, SnapshotState
 from dr.prose.signatures import signatures
 from dr.quotes.folding import quote_key
 from dr.quotes.hints import Hint, closest, first_difference
-from dr.quotes.matching import Source, Verdict
+from dr.quotes.matching import Source, QuoteMatch
 from dr.quotes.passages import may_be_edited, whole_sentences
 from dr.quotes.reduced import Reduced
 from dr.quotes.remarks import Remark
@@ -78,27 +78,27 @@ class SavedSource:
         return Hint(passage, first_difference(item.excerpt, passage))
 
     def _find_in_shown_text(self, item: Evidence) -> None:
-        verdict = self._source.verify(item.excerpt)
-        item.spans, item.quote_remark = verdict.spans, verdict.remark
-        item.whole_sentences = _sentences(self._source, verdict, item.excerpt)
+        match = self._source.verify(item.excerpt)
+        item.spans, item.quote_remark = match.spans, match.remark
+        item.whole_sentences = _sentences(self._source, match, item.excerpt)
         if self._saved.hidden:
-            item.spans = tuple(part for span in verdict.spans for part in self._shown.parts(span))
+            item.spans = tuple(part for span in match.spans for part in self._shown.parts(span))
 
     def _find_in_hidden_text(self, item: Evidence) -> None:
-        verdict = self._with_hidden_text.verify(item.excerpt)
-        if any(self._saved.is_hidden(start, end) for start, end in verdict.spans):
-            item.spans, item.quote_remark = verdict.spans, Remark.HIDDEN
-            item.whole_sentences = _sentences(self._with_hidden_text, verdict, item.excerpt)
+        match = self._with_hidden_text.verify(item.excerpt)
+        if any(self._saved.is_hidden(start, end) for start, end in match.spans):
+            item.spans, item.quote_remark = match.spans, Remark.HIDDEN
+            item.whole_sentences = _sentences(self._with_hidden_text, match, item.excerpt)
 
     @cached_property
     def _with_hidden_text(self) -> Source:
         return Source(self._saved.text) if self._saved.hidden else self._source
 
 
-def _sentences(source: Source, verdict: Verdict, excerpt: str) -> tuple[tuple[str, bool], ...]:
-    if not verdict.spans or (verdict.is_whole and not may_be_edited(excerpt)):
+def _sentences(source: Source, match: QuoteMatch, excerpt: str) -> tuple[tuple[str, bool], ...]:
+    if not match.spans or (match.is_whole and not may_be_edited(excerpt)):
         return ()
-    return tuple((piece.text, piece.quoted) for piece in whole_sentences(source.text, verdict.spans, excerpt))
+    return tuple((piece.text, piece.quoted) for piece in whole_sentences(source.text, match.spans, excerpt))
 
 
 def unchecked(item: Evidence) -> Evidence:

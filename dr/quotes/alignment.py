@@ -4,48 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dr.model.states import State
 from dr.quotes import meaning, vocabulary
-from dr.quotes.folding import Folded
-from dr.quotes.meaning import Passage
+from dr.quotes.equivalents import same_citation, token_matches
+from dr.quotes.meaning import SourcePassage
+from dr.quotes.quote import Quote
 from dr.quotes.remarks import Remark
-from dr.quotes.spellings import fills_ligatures, whole_words
-from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, LOWERED, QUOTE_MARK, Kind, Token, tokenise
+from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, Token, TokenKind
 
-_ENDINGS = ("", "e", "s", "es", "d", "ed", "ing", "y", "ies", "ied")
 _EDITORS_NOTE = r"(?i)\[(?:sic|[\w ]*(?:emphasis|italics|omitted)[\w ]*)\]"
-# Enough for any real quote; it bounds the time spent on text made to repeat itself.
-_MAX_STEPS = 500_000
 
 Ranges = tuple[tuple[int, int], ...]
-
-
-class Quote:
-    def __init__(self, folded: Folded) -> None:
-        self.folded = folded
-        self.text = folded.text
-        tokens = tokenise(self.text, 0, len(self.text))
-        self.opens_cut = self.closes_cut = self.has_full_stop = False
-        while tokens and tokens[0].key in (QUOTE_MARK, ELLIPSIS):
-            self.opens_cut |= tokens.pop(0).key == ELLIPSIS
-        while tokens and tokens[-1].key in (QUOTE_MARK, ELLIPSIS, ".", ","):
-            self.has_full_stop |= tokens[-1].key == "."
-            self.closes_cut |= tokens.pop().key == ELLIPSIS
-        self.tokens = tokens
-        self.gaps = sum(token.key == ELLIPSIS for token in tokens)
-        self.is_edited = self.opens_cut or self.closes_cut or self.gaps > 0 or "[" in self.text
-        self.steps = 0
-        self.fault = Remark.NONE
-
-    @property
-    def is_exhausted(self) -> bool:
-        return self.steps > _MAX_STEPS
-
-
-class _Edit(State):
-    NONE = ""
-    INITIAL = "initial"
-    ENDING = "ending"
 
 
 class _State(NamedTuple):
@@ -58,11 +26,11 @@ class _State(NamedTuple):
     replaced_opening: bool = False
 
 
-def align(quote: Quote, passage: Passage, first: int, last: int) -> Ranges:
+def align(quote: Quote, passage: SourcePassage, first: int, last: int) -> Ranges:
     """The token ranges that the quote covers, between two offsets of the text. Empty when it does not fit."""
     tokens, wanted = passage.tokens, quote.tokens
     initials = (wanted[0].key[0].lower(), LOST_GLYPH)
-    plain_opening = wanted[0].kind is not Kind.OTHER
+    plain_opening = wanted[0].kind is not TokenKind.OTHER
     seen: set[tuple[int, int, bool]] = set()
     for start, token in enumerate(tokens):
         if token.start < first or (plain_opening and token.key[0].lower() not in initials):
@@ -87,17 +55,18 @@ def _run_ahead(wanted: list[Token], tokens: list[Token], state: _State, quote: Q
     if state.run >= 0:
         while at < len(wanted) - 1 and position < len(tokens):
             token = tokens[position]
-            if token.key != wanted[at].key or token.skips or not token.is_wordlike or wanted[at + 1].key in "[-":
+            is_equal = token.key == wanted[at].key and token.is_wordlike
+            if not is_equal or token.skips or wanted[at + 1].key in "[-":
                 break
             at, position = at + 1, position + 1
     quote.steps += 1 + at - state.at
     return _State(at, position, *state[2:])
 
 
-def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
+def _finish(quote: Quote, passage: SourcePassage, state: _State, last: int) -> Ranges:
     ranges = (*state.finished, (state.run, state.position)) if state.run >= 0 else state.finished
     matched = (token for start, end in ranges for token in passage.tokens[start:end])
-    if not any(token.is_wordlike or token.kind is Kind.CHARACTER for token in matched):
+    if not any(token.is_wordlike or token.kind is TokenKind.CHARACTER for token in matched):
         return ()
     end = ranges[-1][1]
     if passage.tokens[end - 1].end > last:
@@ -116,19 +85,19 @@ def _finish(quote: Quote, passage: Passage, state: _State, last: int) -> Ranges:
     return ()
 
 
-def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+def _moves(quote: Quote, passage: SourcePassage, state: _State) -> Iterator[_State]:
     wanted, tokens = quote.tokens, passage.tokens
     at, position = state.at, state.position
     token = wanted[at]
     if position < len(tokens):
-        for next_at, next_position in _matches(quote, passage, at, position, is_first=state.run < 0):
+        for next_at, next_position in token_matches(quote, passage, at, position, is_first=state.run < 0):
             if state.run >= 0 or state.finished or _may_open(quote, passage, state):
                 yield state._replace(at=next_at, position=next_position, run=position if state.run < 0 else state.run)
         if state.run >= 0:
             for after in tokens[position].skips:
                 yield state._replace(position=after)
         if state.run >= 0 and tokens[position].citation_end:
-            for next_at in _same_citation(quote, passage, at, position):
+            for next_at in same_citation(quote, passage, at, position):
                 yield state._replace(at=next_at, position=tokens[position].citation_end)
     if _is_optional(quote, at) or (token.key in ",;:." and state.run >= 0 and passage.starts_block(position)):
         yield state._replace(at=at + 1)
@@ -138,7 +107,7 @@ def _moves(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
         yield from _insertions(quote, passage, state)
 
 
-def _opening_fault(quote: Quote, passage: Passage, state: _State) -> Remark:
+def _opening_fault(quote: Quote, passage: SourcePassage, state: _State) -> Remark:
     if fault := passage.start_fault(state.position, quote.opens_cut):
         return fault
     if (quote.opens_cut or state.replaced_opening) and passage.drops_negation_before(state.position, 0):
@@ -148,7 +117,7 @@ def _opening_fault(quote: Quote, passage: Passage, state: _State) -> Remark:
     return Remark.NONE
 
 
-def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
+def _may_open(quote: Quote, passage: SourcePassage, state: _State) -> bool:
     fault = _opening_fault(quote, passage, state)
     if not fault:
         return True
@@ -159,9 +128,9 @@ def _may_open(quote: Quote, passage: Passage, state: _State) -> bool:
     return False
 
 
-def _restates(quote: Quote, passage: Passage, state: _State) -> bool:
+def _restates(quote: Quote, passage: SourcePassage, state: _State) -> bool:
     """Whether opening brackets hide nothing: `[The scheme] paid`, for “it paid” or “the whole scheme paid”."""
-    inside = {token.key.lower() for token in quote.tokens[: state.at] if token.kind is Kind.WORD}
+    inside = {token.key.lower() for token in quote.tokens[: state.at] if token.kind is TokenKind.WORD}
     before = passage.tokens[max(state.position - 1, 0)].key.lower()
     return passage.has_room_for_brackets(state.position) or before in inside
 
@@ -176,83 +145,7 @@ def _is_optional(quote: Quote, at: int) -> bool:
     return token.key == "." and any(neighbour.key == ELLIPSIS for neighbour in neighbours)
 
 
-def _matches(quote: Quote, passage: Passage, at: int, position: int, is_first: bool) -> Iterator[tuple[int, int]]:
-    wanted, found = quote.tokens[at], passage.tokens[position]
-    before = passage.tokens[position - 1] if position else None
-    after_number = before is not None and before.kind is Kind.NUMBER and not passage.starts_block(position)
-    if wanted.key == found.key:
-        if wanted.kind is not Kind.MARK or not after_number or _same_unit_mark(quote, at, passage.text[found.start]):
-            yield at + 1, position + 1
-    elif (wanted.key, found.key) == (QUOTE_MARK, "`"):
-        yield at + 1, position + 1
-    elif (
-        Kind.RAISED in (wanted.kind, found.kind)
-        and wanted.key.lstrip("^") == found.key.lstrip("^")
-        and not after_number
-    ):
-        # m² and m2 are one unit; 10³ and 103 are not one number.
-        yield at + 1, position + 1
-    if found.kind is not Kind.WORD:
-        return
-    # A short word after a number is a unit, and mg is not Mg.
-    any_case = is_first and not (after_number and len(found.key) <= 3)
-    for word, next_at, edit in _quoted_words(quote, at):
-        for other, next_position in whole_words(passage.folded, passage.tokens, position):
-            if (next_at, next_position) == (at + 1, position + 1) and word == other:
-                continue
-            if any_case or edit is _Edit.INITIAL:
-                word, other = word[0].lower() + word[1:], other[0].lower() + other[1:]
-            is_inflected = edit is _Edit.ENDING and other.startswith(word) and other[len(word) :] in _ENDINGS
-            if word == other or is_inflected or (LOST_GLYPH in other and fills_ligatures(word, other)):
-                yield next_at, next_position
-
-
-def _same_citation(quote: Quote, passage: Passage, at: int, position: int) -> Iterator[int]:
-    """Past the quote's own spelling of the source's citation marker: `12-15`, `[12-15]` or `¹²⁻¹⁵`."""
-    marker = passage.text[
-        passage.tokens[position].start : passage.tokens[passage.tokens[position].citation_end - 1].end
-    ]
-    numbers = _numbers(re.sub(r"\]\([^\s)]*\)", "]", marker))
-    first = quote.tokens[at]
-    # After a figure, or with a space before it, a bare number would be read as part of the text.
-    is_attached = at > 0 and quote.tokens[at - 1].end == first.start and quote.tokens[at - 1].kind is not Kind.NUMBER
-    if not numbers or not (is_attached or first.key == "[" or first.kind is Kind.RAISED):
-        return
-    for after, token in enumerate(quote.tokens[at : at + 24], at + 1):
-        if token.kind not in (Kind.NUMBER, Kind.RAISED) and token.key not in "[],-":
-            return
-        if _numbers(quote.text[first.start : token.end]) == numbers:
-            yield after
-
-
-def _numbers(text: str) -> list[str]:
-    return re.findall(r"\d+", text.translate(LOWERED))
-
-
-def _same_unit_mark(quote: Quote, at: int, found: str) -> bool:
-    """After a number, ' and " are feet and inches, unless they close a quotation."""
-    closes = any(token.kind is Kind.MARK for token in quote.tokens[:at]) or quote.text.lstrip()[0] in "\"'"
-    return closes or quote.text[quote.tokens[at].start] == found
-
-
-def _quoted_words(quote: Quote, at: int) -> Iterator[tuple[str, int, _Edit]]:
-    """Readings of the quote's word here, with the kind of edit in it: `[T]he` or `reduce[s]`."""
-    tokens = quote.tokens
-    if tokens[at].kind is Kind.WORD:
-        for word, next_at in whole_words(quote.folded, tokens, at):
-            yield word, next_at, _Edit.NONE
-    if at + 3 <= len(tokens) and "[" in (tokens[at].key, tokens[at + 1].key):
-        group = tokens[at : at + 4]
-        written = quote.text[group[0].start : group[-1].end]
-        if initial := re.fullmatch(r"\[([^\W\d])\]([^\W\d][\w']*)", written):
-            yield "".join(token.key for token in group[1::2]), at + 4, _Edit.INITIAL
-        elif initial := re.match(r"\[([^\W\d])\](?!\w)", written):
-            yield initial[1], at + 3, _Edit.INITIAL
-        elif (ending := re.fullmatch(r"[^\W\d]{3,}\[(\w+)\]", written)) and ending[1] in _ENDINGS:
-            yield group[0].key, at + 4, _Edit.ENDING
-
-
-def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+def _gaps(quote: Quote, passage: SourcePassage, state: _State) -> Iterator[_State]:
     if state.run < 0:
         yield state._replace(at=state.at + 1, replaced_opening=True)
         return
@@ -264,7 +157,9 @@ def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
         if tokens[resume].start > reach:
             break
         quote.steps += 1
-        if following.kind is not Kind.OTHER and not following.key.lower().startswith(tokens[resume].key.lower()[:2]):
+        if following.kind is not TokenKind.OTHER and not following.key.lower().startswith(
+            tokens[resume].key.lower()[:2]
+        ):
             continue
         quote.steps += resume - position
         if fault := passage.gap_fault(position, resume):
@@ -274,7 +169,7 @@ def _gaps(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
             yield _State(state.at + 1, resume, -1, finished)
 
 
-def _insertions(quote: Quote, passage: Passage, state: _State) -> Iterator[_State]:
+def _insertions(quote: Quote, passage: SourcePassage, state: _State) -> Iterator[_State]:
     wanted, at = quote.tokens, state.at
     close = next((index for index in range(at + 1, min(at + 40, len(wanted))) if wanted[index].key == "]"), 0)
     if not close:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from dr.quotes.tokens import Kind, Token
+from dr.quotes.tokens import Token, TokenKind
 
 _NUMBERS = r"[1-9]\d{0,2}(?:\s?[,;-]\s?\d{1,3})*"
 _TARGET = r"\((?:[^\s()]|\([^\s()]*\)){0,2000}(?:\s\"[^\"\n]*\")?\)"
@@ -54,7 +54,7 @@ def mark_markup(text: str, tokens: list[Token]) -> None:
         first, after = _covered(tokens, found.span())
         tokens[first].skips += (after,)
     for index, token in enumerate(tokens):
-        if token.kind is Kind.RAISED and index and _is_footnote_mark(tokens[index - 1], token):
+        if token.kind is TokenKind.RAISED and index and _is_footnote_mark(tokens[index - 1], token):
             _mark(tokens, index, _end_of_raised(tokens, index), is_citation=True)
 
 
@@ -84,7 +84,7 @@ def _mark(tokens: list[Token], first: int, after: int, is_citation: bool = False
 
 def _end_of_raised(tokens: list[Token], index: int) -> int:
     """Past a list or range such as ¹,⁵ or ¹²–¹⁵."""
-    while index + 2 < len(tokens) and tokens[index + 1].key in ",-˒" and tokens[index + 2].kind is Kind.RAISED:
+    while index + 2 < len(tokens) and tokens[index + 1].key in ",-˒" and tokens[index + 2].kind is TokenKind.RAISED:
         index += 2
     return index + 1
 
@@ -103,6 +103,6 @@ def _is_footnote_mark(before: Token, raised: Token) -> bool:
     """After a short unit, or a number other than a year, raised digits are a power."""
     if not re.fullmatch(r"\^\d+(?:-\d+)?", raised.key):
         return False
-    if before.kind is Kind.WORD:
+    if before.kind is TokenKind.WORD:
         return len(before.key) > 2 or raised.key not in ("^2", "^3")
-    return before.kind is not Kind.NUMBER or bool(re.fullmatch(r"(?:19|20)\d\d", before.key))
+    return before.kind is not TokenKind.NUMBER or bool(re.fullmatch(r"(?:19|20)\d\d", before.key))

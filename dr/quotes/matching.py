@@ -7,11 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from dr.quotes import extents
-from dr.quotes.alignment import Quote, align
+from dr.quotes.alignment import align
 from dr.quotes.context import remark_on
 from dr.quotes.folding import Folded
 from dr.quotes.letters import STEP, Letters, letters_of
-from dr.quotes.meaning import MAX_GAP_CHARS, Passage
+from dr.quotes.meaning import MAX_GAP_CHARS, SourcePassage
+from dr.quotes.quote import Quote
 from dr.quotes.readable import Span
 from dr.quotes.reduced import Reduced, awkward_link_parts
 from dr.quotes.remarks import Remark
@@ -23,7 +24,7 @@ _PLAIN_SENTENCES = re.compile(r"[^\W\d_][^\[\]<>*_`|\\\n{}^]{20,}(?:[^\W\d_]|[%)
 _AFTER_A_SENTENCE = re.compile(r"(?:(?:[^\W\d_]|[%)]|\d{3})\.\s+|[A-Za-z]\n\n+)\Z")
 
 
-class Verdict(NamedTuple):
+class QuoteMatch(NamedTuple):
     """Where the quote stands, as one span for each part between ellipses. No spans: it is not there."""
 
     spans: tuple[tuple[int, int], ...]
@@ -40,18 +41,18 @@ class Source:
         self._folded = Folded(text)
         self.letters = Letters(self._folded.text)
 
-    def verify(self, excerpt: str) -> Verdict:
+    def verify(self, excerpt: str) -> QuoteMatch:
         folded = Folded(excerpt)
-        verdict = self._as_it_stands(folded)
-        if verdict is None:
-            verdict = self._aligned(Quote(folded))
-        if verdict.remark is not Remark.NOT_FOUND or self._plainly_linked is None:
-            return verdict
+        match = self._as_it_stands(folded)
+        if match is None:
+            match = self._aligned(Quote(folded))
+        if match.remark is not Remark.NOT_FOUND or self._plainly_linked is None:
+            return match
         reduced, source = self._plainly_linked
-        verdict = source._aligned(Quote(folded))
-        return Verdict(tuple(map(reduced.around, verdict.spans)), verdict.remark)
+        match = source._aligned(Quote(folded))
+        return QuoteMatch(tuple(map(reduced.around, match.spans)), match.remark)
 
-    def _as_it_stands(self, quote: Folded) -> Verdict | None:
+    def _as_it_stands(self, quote: Folded) -> QuoteMatch | None:
         """A short cut to what `_aligned` gives for most quotes: plain sentences that are in the source just once."""
         wanted = quote.text.rstrip(" ")
         if not _PLAIN_SENTENCES.fullmatch(wanted) or ".." in wanted or ". ." in wanted:
@@ -65,33 +66,33 @@ class Source:
             return None
         if self.letters.data.count(letters_of(wanted)) > 1:
             return None
-        return self._verdict([(start, end - 1)], has_full_stop=True)
+        return self._match([(start, end - 1)], has_full_stop=True)
 
-    def _aligned(self, quote: Quote) -> Verdict:
+    def _aligned(self, quote: Quote) -> QuoteMatch:
         if not quote.tokens:
-            return Verdict((), Remark.NO_WORDS)
+            return QuoteMatch((), Remark.NO_WORDS)
         # Tokens at the edge of a window may be cut, so a match must keep this far from it.
         margin = 400 if quote.is_edited else 40
         for first, last in islice(self._windows(quote), _MAX_WINDOWS):
-            passage = Passage(self._folded, first - margin, last + margin)
+            passage = SourcePassage(self._folded, first - margin, last + margin)
             tokens = passage.tokens
             quote.steps += len(tokens)
             if ranges := align(quote, passage, first, last):
                 spans = [(tokens[start].start, tokens[end - 1].end) for start, end in ranges]
-                return self._verdict(spans, quote.has_full_stop)
+                return self._match(spans, quote.has_full_stop)
             if quote.is_exhausted:
-                return Verdict((), Remark.TOO_REPETITIVE)
-        return Verdict((), quote.fault or Remark.NOT_FOUND)
+                return QuoteMatch((), Remark.TOO_REPETITIVE)
+        return QuoteMatch((), quote.fault or Remark.NOT_FOUND)
 
-    def _verdict(self, folded_spans: list[Span], has_full_stop: bool) -> Verdict:
+    def _match(self, folded_spans: list[Span], has_full_stop: bool) -> QuoteMatch:
         offset = self._folded.original_offset
         spans = [(offset(start), offset(end)) for start, end in folded_spans]
         start, end = spans[-1]
         if has_full_stop and self.text[end : end + 1] in (".", "。"):
             spans[-1] = (start, end + 1)
         if len(spans) == 1 and extents.is_whole(self.text, *spans[0]):
-            return Verdict(tuple(spans), is_whole=True)
-        return Verdict(tuple(spans), remark_on(self._folded, folded_spans))
+            return QuoteMatch(tuple(spans), is_whole=True)
+        return QuoteMatch(tuple(spans), remark_on(self._folded, folded_spans))
 
     @cached_property
     def _unwrapped(self) -> str:

@@ -7,7 +7,7 @@ from dr.quotes import quantities, vocabulary
 from dr.quotes.folding import THIN_SPACE
 from dr.quotes.remarks import Remark
 from dr.quotes.stretch import Stretch, spelled
-from dr.quotes.tokens import MINUS, Kind, Token, breaks_line
+from dr.quotes.tokens import MINUS, Token, TokenKind, breaks_line
 
 MAX_GAP_CHARS = 1000
 # What may stand between a Japanese word and the ending that negates it: particles and auxiliaries, but no new clause.
@@ -16,7 +16,7 @@ _JAPANESE_INFLECTION = (
 )
 
 
-class Passage(Stretch):
+class SourcePassage(Stretch):
     """A stretch of a source, and what cutting it would do."""
 
     def _cuts_start(self, cut: int) -> bool:
@@ -27,7 +27,7 @@ class Passage(Stretch):
         left, right = before[0], after[0]
         if self._splits(before, after):
             return True
-        if right.kind is Kind.NUMBER or _is_currency(right):
+        if right.kind is TokenKind.NUMBER or _is_currency(right):
             signed = left.key in (MINUS, "+") and self._touch(left, right)
             return signed or left.key in "<>≤≥≈±~" or (_is_currency(left) and self._touch(left, right))
         return False
@@ -38,13 +38,13 @@ class Passage(Stretch):
         if not before or not after:
             return False
         left, right = before[0], after[0]
-        if self._splits(before, after) or right.kind is Kind.RAISED:
+        if self._splits(before, after) or right.kind is TokenKind.RAISED:
             return True
-        if left.kind is Kind.NUMBER:
+        if left.kind is TokenKind.NUMBER:
             is_fraction = re.match(r"\s+\d/\d(?!\d)", self.text[left.end : left.end + 6])
             return right.key in "%‰°" or right.key.lower() in (*vocabulary.MAGNITUDES, "percent") or bool(is_fraction)
-        is_unit = len(before) > 1 and before[1].kind is Kind.NUMBER and right.key == "/"
-        return left.kind is Kind.WORD and self._touch(left, right) and (right.key in "+#" or is_unit)
+        is_unit = len(before) > 1 and before[1].kind is TokenKind.NUMBER and right.key == "/"
+        return left.kind is TokenKind.WORD and self._touch(left, right) and (right.key in "+#" or is_unit)
 
     def start_fault(self, cut: int, is_elided: bool) -> Remark:
         """Why a quote may not begin here, or go on here after an ellipsis."""
@@ -69,9 +69,7 @@ class Passage(Stretch):
     def _splits_unspaced_negation(self, cut: int, is_start: bool) -> bool:
         """A negation of one character is a prefix of the word after it."""
         before, after = self.before(cut, 6), self.after(cut, 8)
-        if not before or not after or before[-1].kind is not Kind.CHARACTER or after[0].kind is not Kind.CHARACTER:
-            return False
-        if self.is_apart(before[-1], after[0]):
+        if not self._runs_into_character(before, after):
             return False
         opening = spelled(before).rstrip()
         for found, negates in vocabulary.unspaced_words(opening + spelled(after).lstrip()):
@@ -82,9 +80,14 @@ class Passage(Stretch):
                 return True
         return False
 
+    def _runs_into_character(self, before: list[Token], after: list[Token]) -> bool:
+        if not before or not after:
+            return False
+        return after[0].kind is TokenKind.CHARACTER and not self.is_apart(before[-1], after[0])
+
     def _precedes_japanese_negation(self, cut: int) -> bool:
         before, after = self.before(cut, 4), self.after(cut, 16)
-        if not before or not after or after[0].kind is not Kind.CHARACTER or self.is_apart(before[-1], after[0]):
+        if not self._runs_into_character(before, after):
             return False
         opening = spelled(before).rstrip()
         text = opening + spelled(after).lstrip()
@@ -119,7 +122,7 @@ class Passage(Stretch):
     def _splits(self, before: list[Token], after: list[Token]) -> bool:
         left, right = before[0], after[0]
         if left.is_wordlike and right.is_wordlike:
-            thousands = left.kind == right.kind == Kind.NUMBER and self.text[left.end : right.start] == THIN_SPACE
+            thousands = left.kind == right.kind == TokenKind.NUMBER and self.text[left.end : right.start] == THIN_SPACE
             return self._touch(left, right) or (thousands and len(right.key) == 3)
         if left.key in vocabulary.NUMERALS and right.key in vocabulary.NUMERALS:
             return True
@@ -133,7 +136,7 @@ class Passage(Stretch):
         if breaks_line(self.text, middle) and (self._touch(left, middle) or right.key.islower()):
             return True
         hyphen = middle.key == "-" and middle.end - middle.start == 1
-        fraction = middle.key in "/×" and left.kind == right.kind == Kind.NUMBER
+        fraction = middle.key in "/×" and left.kind == right.kind == TokenKind.NUMBER
         return (hyphen or fraction) and self._touch(left, middle) and self._touch(middle, right)
 
     def gap_fault(self, start: int, end: int) -> Remark:
@@ -191,7 +194,9 @@ class Passage(Stretch):
         sides = (*before[:1], *after[:1])
         if len(sides) < 2 or any(token.key in vocabulary.CONTRASTS or token.key == "and" for token in sides):
             return False
-        return all(token.is_wordlike or token.kind is Kind.CHARACTER for token in sides) and not self._new_block(*sides)
+        return all(token.is_wordlike or token.kind is TokenKind.CHARACTER for token in sides) and not self._new_block(
+            *sides
+        )
 
     def _new_block(self, left: Token, right: Token) -> bool:
         return self.text.count("\n", left.end, right.start) > 1
@@ -209,15 +214,15 @@ def has_negation(tokens: list[Token]) -> bool:
 def adds_meaning(text: str, inserted: list[Token]) -> bool:
     """Whether an editor's insertion holds a figure or a negation. Digits in a name, as in COVID-19, are no figure."""
     for token in inserted:
-        if token.kind is Kind.NUMBER and not re.search(r"[A-Z]-?$", text[max(token.start - 2, 0) : token.start]):
+        if token.kind is TokenKind.NUMBER and not re.search(r"[A-Z]-?$", text[max(token.start - 2, 0) : token.start]):
             return True
         if token.key.lower() in vocabulary.NUMBER_WORDS or token.key in vocabulary.NUMERALS:
             return True
-        if token.kind is Kind.RAISED or token.key in "%<>+±" or _is_currency(token):
+        if token.kind is TokenKind.RAISED or token.key in "%<>+±" or _is_currency(token):
             return True
     said = vocabulary.phrases("idioms").removed_from(spelled(inserted))
     return has_negation(inserted) or said == " - " or vocabulary.phrases("weakeners").within(said)
 
 
 def _is_currency(token: Token) -> bool:
-    return token.kind is Kind.OTHER and unicodedata.category(token.key[0]) == "Sc"
+    return token.kind is TokenKind.OTHER and unicodedata.category(token.key[0]) == "Sc"

@@ -4,13 +4,16 @@ import re
 
 from dr.quotes import vocabulary
 from dr.quotes.stretch import Stretch, spelled
-from dr.quotes.tokens import Kind, Token
+from dr.quotes.tokens import Token, TokenKind
 
 _NEAR = 4
+_METRIC_PREFIX = re.compile(
+    r" (?:kilo|mega|giga|tera|peta|centi|milli|micro|nano)(?:watt|byte|bit|joule|met|lit|gram|sec|ton)"
+)
 
 
 def is_figure(token: Token) -> bool:
-    if token.kind is Kind.NUMBER:
+    if token.kind is TokenKind.NUMBER:
         return True
     key = token.key.lower()
     return key in vocabulary.SMALL_NUMBERS or key in vocabulary.words("number-words") or key in vocabulary.NUMERALS
@@ -18,7 +21,7 @@ def is_figure(token: Token) -> bool:
 
 def is_amount(token: Token) -> bool:
     """A figure in digits that is not a year."""
-    return token.kind is Kind.NUMBER and not re.fullmatch(r"(?:19|20)\d\d", token.key)
+    return token.kind is TokenKind.NUMBER and not re.fullmatch(r"(?:19|20)\d\d", token.key)
 
 
 def changes_value(stretch: Stretch, cut: int) -> bool:
@@ -27,11 +30,15 @@ def changes_value(stretch: Stretch, cut: int) -> bool:
     if not before or not after or stretch.is_apart(before[-1], after[0]):
         return False
     left, right = before[-1], after[0]
-    if right.kind is Kind.NUMBER and _ends_with_sign(before):
+    if right.kind is TokenKind.NUMBER and _ends_with_sign(before):
+        return True
+    if right.kind is TokenKind.NUMBER and stretch.folded.original[stretch.folded.original_offset(left.start)] == "−":
         return True
     if not is_figure(left):
         return False
-    if left.kind is Kind.NUMBER and right.kind is Kind.NUMBER:
+    if vocabulary.SMALL_NUMBERS.get(left.key.lower(), 0) >= 20 and vocabulary.SMALL_NUMBERS.get(right.key, 10) < 10:
+        return True
+    if left.kind is TokenKind.NUMBER and right.kind is TokenKind.NUMBER:
         is_spaced = stretch.text[left.end : right.start] == " "
         return is_spaced and bool(re.fullmatch(r"\d{1,3} \d{3}(?:[.,]\d+)?", f"{left.key} {right.key}"))
     following = spelled(after)
@@ -40,7 +47,7 @@ def changes_value(stretch: Stretch, cut: int) -> bool:
 
 def _ends_with_sign(before: list[Token]) -> bool:
     """In “12 minus 5”, the word is no sign."""
-    is_subtraction = len(before) > 1 and before[-2].kind is Kind.NUMBER and before[-1].kind is Kind.WORD
+    is_subtraction = len(before) > 1 and before[-2].kind is TokenKind.NUMBER and before[-1].kind is TokenKind.WORD
     is_bound = len(before) > 1 and before[-2].key.lower() in ("au", "al", "lo", "pelo")
     if before[-1].key == "negative":
         return len(before) < 2 or before[-2].key in ("to", "of", "was", "is", "at", "a", "from")
@@ -54,14 +61,15 @@ def loses_what_follows(stretch: Stretch, cut: int) -> bool:
         return False
     following = spelled(after)
     if _ends_with_figure(before):
-        if vocabulary.phrases("units").open(following):
+        if vocabulary.phrases("units").open(following) or _METRIC_PREFIX.match(following):
             return True
-        if vocabulary.phrases("range-words").open(following) and any(map(is_figure, after[1:3])):
+        is_range = vocabulary.phrases("range-words").open(following)
+        if is_range and any(map(is_amount, after[1:3])):
             return True
     elif not _ends_with_unit(before):
         return False
     elif before[-1].key == "°" or before[-1].key == "percentage":
-        return after[0].kind is Kind.WORD
+        return after[0].kind is TokenKind.WORD
     return vocabulary.phrases("rates").open(following)
 
 
@@ -71,17 +79,20 @@ def loses_what_precedes(stretch: Stretch, cut: int) -> bool:
     if len(before) < 2 or not any(map(is_figure, after[:1])) or stretch.is_apart(before[-1], after[0]):
         return False
     if before[-1].key in ("USD", "EUR", "GBP", "JPY", "CNY", "CHF", "$", "€", "£", "¥"):
-        return before[-2].kind is not Kind.NUMBER
+        return before[-2].kind is not TokenKind.NUMBER
     keys = [token.key for token in before]
     if keys[-1] == "and" and "between" in keys:
         return True
-    starts_range = any(map(is_figure, before[-3:-1])) and "from" not in keys
+    has_unit = len(before) > 2 and (keys[-2] in "%°" or keys[-2].lower() in vocabulary.words("units"))
+    starts_range = is_figure(before[-3 if has_unit else -2]) or keys[-2:] == ["out", "of"]
+    if "from" in keys:
+        return False
     return starts_range and vocabulary.phrases("range-words").close(spelled(before))
 
 
 def _ends_with_figure(tokens: list[Token]) -> bool:
     last = tokens[-1]
-    if last.kind is Kind.NUMBER:
+    if last.kind is TokenKind.NUMBER:
         return is_amount(last)
     has_scale = vocabulary.phrases("scales").close(spelled(tokens)) and not last.key.startswith("percent")
     return is_figure(last) or (has_scale and any(map(is_figure, tokens)))
@@ -89,7 +100,7 @@ def _ends_with_figure(tokens: list[Token]) -> bool:
 
 def _ends_with_unit(tokens: list[Token]) -> bool:
     """Such as `5 mg`, `5%` or `12 deaths`."""
-    if tokens[-1].kind not in (Kind.WORD, Kind.CHARACTER) and tokens[-1].key not in "%°":
+    if tokens[-1].kind not in (TokenKind.WORD, TokenKind.CHARACTER) and tokens[-1].key not in "%°":
         return False
     if len(tokens) > 1 and (is_amount(tokens[-2]) or tokens[-2].key.lower() in vocabulary.SMALL_NUMBERS):
         return True

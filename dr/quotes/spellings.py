@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dr.quotes import vocabulary
 from dr.quotes.folding import Folded
-from dr.quotes.tokens import LOST_GLYPH, Kind, Token, breaks_line
+from dr.quotes.tokens import LOST_GLYPH, Token, TokenKind, breaks_line
 
 _MOST_PIECES = 5
 # Where a ligature was already spelled out, only pieces that are no words show that the gap is one.
@@ -44,7 +44,7 @@ def _joint(folded: Folded, tokens: list[Token], index: int) -> tuple[str, int] |
     apostrophe = ""
     if following > index + 1 and following < len(tokens) and text[tokens[following].start] == "'":
         apostrophe, following = "'", following + 1
-    if following >= len(tokens) or tokens[following].kind is not Kind.WORD:
+    if following >= len(tokens) or tokens[following].kind is not TokenKind.WORD:
         return None
     right = tokens[following]
     between = text[left.end : right.start]

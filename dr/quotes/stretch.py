@@ -8,7 +8,7 @@ from functools import cached_property
 from dr.quotes import extents, vocabulary
 from dr.quotes.folding import Folded
 from dr.quotes.markup import mark_markup
-from dr.quotes.tokens import Kind, Token, tokenise
+from dr.quotes.tokens import Token, TokenKind, tokenise
 
 _STOPS = ".?!؟۔।"
 _NEW_ITEM = re.compile(r"\n[ \t]*(?:[-*+•#]|\d{1,2}[.)])+\s")
@@ -75,7 +75,7 @@ def visible(tokens: Iterable[Token]) -> list[Token]:
 
 
 def spelled(tokens: Iterable[Token]) -> str:
-    """In lower case, with a space at each end and around each word, as `vocabulary.Phrases` takes it."""
-    parts = (token.key if token.kind is Kind.CHARACTER else f" {token.key.lower()} " for token in tokens)
+    """In lower case, with a space at each end and around each word, as `vocabulary.PhraseList` takes it."""
+    parts = (token.key if token.kind is TokenKind.CHARACTER else f" {token.key.lower()} " for token in tokens)
     text = f" {''.join(parts)} ".replace("  ", " ")
     return text if text.isascii() else unicodedata.normalize("NFC", text)

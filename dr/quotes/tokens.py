@@ -39,7 +39,7 @@ def _token_pattern(is_ascii: bool) -> re.Pattern[str]:
     )
 
 
-class Kind(State):
+class TokenKind(State):
     WORD = "word"
     NUMBER = "number"
     # Of a script that puts no spaces between words.
@@ -51,11 +51,11 @@ class Kind(State):
     OTHER = "other"
 
 
-_KINDS = {kind.value: kind for kind in Kind}
+_KINDS = {kind.value: kind for kind in TokenKind}
 
 
 class Token(Struct, gc=False):
-    kind: Kind
+    kind: TokenKind
     key: str
     start: int
     end: int
@@ -67,7 +67,7 @@ class Token(Struct, gc=False):
 
     @property
     def is_wordlike(self) -> bool:
-        return self.kind is Kind.WORD or self.kind is Kind.NUMBER
+        return self.kind is TokenKind.WORD or self.kind is TokenKind.NUMBER
 
 
 def tokenise(text: str, start: int, end: int) -> list[Token]:
@@ -76,7 +76,7 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
         group = found.lastgroup or "other"
         kind, key, after = _KINDS[group], found[group], found.end()
         first = after - len(key)
-        if kind is not Kind.WORD:
+        if kind is not TokenKind.WORD:
             kind, key = _classify(kind, key, text, first)
         elif not key.isascii():
             key = unicodedata.normalize("NFC", key)
@@ -84,19 +84,19 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
     return tokens
 
 
-def _classify(kind: Kind, key: str, text: str, start: int) -> tuple[Kind, str]:
-    if kind is Kind.NUMBER:
+def _classify(kind: TokenKind, key: str, text: str, start: int) -> tuple[TokenKind, str]:
+    if kind is TokenKind.NUMBER:
         return kind, key
-    if kind is Kind.DASH:
+    if kind is TokenKind.DASH:
         before = text[start - 1 : start] or " "
         opens = before.isspace() or before in "([{=<>,;:~≈\"'*`_/" or is_unspaced(before)
         is_sign = key == "-" and opens and re.match(r"[$€£¥]?\.?\d", text[start + 1 : start + 4])
         return kind, MINUS if is_sign else "-"
-    if kind is Kind.RAISED:
+    if kind is TokenKind.RAISED:
         return kind, "^" + key.lstrip("^").translate(LOWERED)
-    if kind is Kind.OTHER:
-        return (Kind.CHARACTER if is_unspaced(key[0]) else kind), ("`" if key[0] == "`" else key)
-    return kind, ELLIPSIS if kind is Kind.ELLIPSIS else QUOTE_MARK
+    if kind is TokenKind.OTHER:
+        return (TokenKind.CHARACTER if is_unspaced(key[0]) else kind), ("`" if key[0] == "`" else key)
+    return kind, ELLIPSIS if kind is TokenKind.ELLIPSIS else QUOTE_MARK
 
 
 def breaks_line(text: str, dash: Token) -> bool:

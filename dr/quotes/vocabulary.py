@@ -21,7 +21,7 @@ def words(name: str) -> frozenset[str]:
     return frozenset(entry for line in lines for entry in line.split(", "))
 
 
-class Phrases:
+class PhraseList:
     """A list to look for in lower-case text that has a space at each end and around each word."""
 
     def __init__(self, entries: frozenset[str]) -> None:
@@ -46,8 +46,8 @@ class Phrases:
 
 
 @cache
-def phrases(name: str) -> Phrases:
-    return Phrases(words(name))
+def phrases(name: str) -> PhraseList:
+    return PhraseList(words(name))
 
 
 NUMERALS = "〇零一二两三四五六七八九十百千万萬亿億兆"

@@ -29,6 +29,9 @@ REFUSED = {
         "The cost was 5 {000} euros.",
         "The rate was 5 {× 10⁻³} per year.",
         "It rose 3 {percentage points} last year.",
+        "It struck {1 in} 1000 people.",
+        "It cost twenty {five} euros.",
+        "It stores 5 {terawatt} hours of power.",
         "It cost {USD} 40 in May.",
         "Die Kosten betrugen 5 {Millionen} Euro.",
         "Расходы составили 5 {млрд} рублей.",
@@ -57,6 +60,7 @@ WARNED = {
         "{None of} the patients improved.",
         "{The trials have not yet shown that} the drug works.",
         "{It is a myth that} cold weather causes colds.",
+        "{No study, to our knowledge, has shown that} the drug works.",
         "{Myth:} Cold weather causes colds.",
         "{Few} patients improved.",
         "The drug is {far from} safe.",
@@ -82,6 +86,8 @@ WARNED = {
         "The drug is safe {as long as the dose is low}.",
         "The drug is safe{, unless the liver is damaged}.",
         "{If the dose is low,} the drug is safe.",
+        "The drug is safe {to use only if taken with food}.",
+        "{正しく使えば、}この薬は安全だ。",
         "{They asked whether} the drug is safe.",
         "The drug{, if taken early,} is safe.",
         "Das Mittel ist sicher{, wenn es früh genommen wird}.",
@@ -115,6 +121,16 @@ SOUND = [
     "Pain fell {in patients who did not smoke}.",
     "Pain fell{, and nobody complained}.",
     "Pain fell{, but if it returns we will act}.",
+    "Costs rose {amid a lack of workers}.",
+    "It enrolled 120 people {at 4 sites and 2 clinics} in Norway.",
+    "{El precio no subió y} los costes subieron.",
+    "{No Brasil} a inflação subiu.",
+    "{報告によれば、}価格は上昇した。",
+    "{"
+    + "we did not go there at all " * 8
+    + "then last week in town} costs rose {"
+    + "a lot more than we had not seen " * 8
+    + "}",
     "Pain fell {by only a third}.",
     "Pain fell{. If it returns, we will not act}.",
     "The trial{, which ran for 3 years,} enrolled 120 people.",

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from dr.quotes.alignment import Quote
 from dr.quotes.folding import Folded, quote_key
 from dr.quotes.matching import Source
 from dr.quotes.passages import closest, surroundings
+from dr.quotes.quote import Quote
 from tests.quotes import mutations
 from tests.support import awkward_text
 

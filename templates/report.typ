@@ -55,7 +55,10 @@
   set footnote(numbering: "[1]")
   set footnote.entry(indent: 0pt, gap: 0.4em, separator: line(length: 25%, stroke: 0.5pt + rule))
   set super(typographic: false, size: 0.68em)
-  show footnote.entry: set text(8pt, fill: soft)
+  show footnote.entry: entry => {
+    let number = numbering("[1]", ..counter(footnote).at(entry.note.location()))
+    text(8pt, fill: soft, par(leading: 0.45em, hanging-indent: 2em, [#box(width: 2em, number)#entry.note.body]))
+  }
   show heading: set block(above: if brief { 1.15em } else { 1.6em }, below: 0.75em)
   show heading.where(level: 1): set text(if brief { 12.5pt } else { 14.5pt }, fill: accent)
   show heading.where(level: 2): set text(if brief { 11pt } else { 12pt })

@@ -1,6 +1,7 @@
 <w:style w:type="table" w:default="1" w:styleId="Table">
   <w:name w:val="Table"/>
   <w:tblPr>
+    <w:tblInd w:w="100" w:type="dxa"/>
     <w:tblBorders>
       <w:bottom w:val="single" w:sz="4" w:color="CCC7BD"/>
       <w:insideH w:val="single" w:sz="4" w:color="CCC7BD"/>
@@ -17,11 +18,16 @@
 </w:style>
 <w:style w:type="paragraph" w:default="1" w:styleId="Normal">
   <w:name w:val="Normal"/><w:qFormat/>
+  <w:pPr><w:spacing w:after="60"/></w:pPr>
   <w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri"/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="BodyText">
   <w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:spacing w:before="80" w:after="80"/></w:pPr>
+</w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="FirstParagraph">
+  <w:name w:val="First Paragraph"/><w:basedOn w:val="BodyText"/><w:qFormat/>
+  <w:pPr><w:spacing w:before="120" w:after="80"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Title">
   <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
@@ -60,11 +66,11 @@
 </w:style>
 <w:style w:type="paragraph" w:styleId="TOC1">
   <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="40" w:after="0"/></w:pPr>
+  <w:pPr><w:keepNext/><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9300"/></w:tabs><w:spacing w:before="40" w:after="0"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="TOC2">
   <w:name w:val="toc 2"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="0" w:after="0"/><w:ind w:left="280"/></w:pPr>
+  <w:pPr><w:keepNext/><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9300"/></w:tabs><w:spacing w:before="0" w:after="0"/><w:ind w:left="280"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Standing">
   <w:name w:val="Standing"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -110,7 +116,7 @@
 </w:style>
 <w:style w:type="paragraph" w:styleId="Bibliography">
   <w:name w:val="Bibliography"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="0" w:after="50"/><w:ind w:left="360" w:hanging="360"/></w:pPr>
+  <w:pPr><w:spacing w:before="0" w:after="50"/><w:ind w:left="460" w:hanging="460"/></w:pPr>
   <w:rPr><w:sz w:val="17"/><w:szCs w:val="17"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Footer">

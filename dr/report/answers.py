@@ -1,13 +1,14 @@
 """The table of findings: each sub-question's answer, confidence and reservations."""
 
 from dr.analysis.coverage import Topic
-from dr.prose.document import Inlines, Table
+from dr.prose.document import Inlines
 from dr.report import confidence
 from dr.report.draft import Draft
 from dr.report.findings import tally
-from dr.report.model import FindingRow, FindingsTable
+from dr.report.model import FindingRow, FindingsTable, SizedTable
 
 _NOTHING = "–"
+_WIDTHS = {"subquestion": 26, "answer": 36, "sources": 12, "confidence": 15, "reservations": 23}
 
 
 def table(draft: Draft) -> FindingsTable:
@@ -24,7 +25,8 @@ def table(draft: Draft) -> FindingsTable:
     columns["reservations"] = [[words("semicolon").join(row.reservations) or words("reservation.none")] for row in rows]
     head = [[words(f"column.{name}")] for name in columns]
     cells = list(zip(*columns.values(), strict=True))
-    return FindingsTable([Table(head, cells)] if rows else [], rows)
+    sized = SizedTable(head, cells, widths=[_WIDTHS[name] for name in columns])
+    return FindingsTable([sized] if rows else [], rows)
 
 
 def _row(topic: Topic, draft: Draft) -> FindingRow:

@@ -9,6 +9,7 @@ from dr.report import answers, confidence, masthead, quotes, sides
 from dr.report import brief as short
 from dr.report.draft import Draft
 from dr.report.findings import finding
+from dr.report.formats import Format
 from dr.report.methodology import methodology
 from dr.report.model import Report, Section, SectionKey
 from dr.report.omissions import omissions
@@ -19,14 +20,16 @@ from dr.report.wording import Wording
 _MOST_PROBLEMS = 100
 
 
-def build(appraisal: Appraisal, *, brief: bool = False, exact_dates: bool = False) -> Report:
+def build(appraisal: Appraisal, format: Format, brief: bool) -> Report:
     """Raises if the prose, or a saved source, would make the report say what the files do not."""
     if appraisal.blockers:
         listed = [str(found) for found in appraisal.blockers[:_MOST_PROBLEMS]]
         raise StudyError("The report was not compiled. Mend these first:", listed)
     assessment = appraisal.assessment
-    words = Wording(assessment.plan.language, exact_dates)
-    draft = Draft(appraisal, words)
+    # report.md is the record that is committed and compared, so it gives times as they are stored.
+    words = Wording(assessment.plan.language, exact_dates=format == Format.MARKDOWN and not brief)
+    # Word and PDF go to readers who do not have the study's files.
+    draft = Draft(appraisal, words, names_files=format.is_text)
     sections = []
     # Built in reading order, which is what numbers the citations.
     for key, write in (_BRIEF if brief else _FULL).items():

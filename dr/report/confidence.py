@@ -20,6 +20,9 @@ def level(topic: Topic, draft: Draft) -> str:
 
 def reservations(topic: Topic, draft: Draft) -> list[str]:
     held = draft.appraisal.confidence[topic.id].reservations
+    if not topic.counting:
+        # That nothing is strong or verified goes without saying.
+        held = [found for found in held if found not in (Reservation.NO_STRONG_SOURCE, Reservation.MOSTLY_UNVERIFIED)]
     return [_reservation(reservation, topic, draft.words) for reservation in held]
 
 

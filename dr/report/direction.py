@@ -43,8 +43,11 @@ def directed(content: Inlines) -> Inlines:
     text = plain_text(content)
     if not has_right_to_left(text):
         return content
-    if is_right_to_left(text):
-        return [RightToLeft("", content)]
+    return [RightToLeft("", content)] if is_right_to_left(text) else directed_parts(content)
+
+
+def directed_parts(content: Inlines) -> Inlines:
+    """For a line of the report's own, which keeps its direction whatever it names."""
     return [_directed(inline) for inline in content]
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from dr.analysis import conflicts
 from dr.analysis.appraisal import Appraisal
+from dr.analysis.likeness import Alike, likely_one_source
 from dr.model.evidence import Evidence
 from dr.references.details import Sources
 from dr.report.citations import Citations
@@ -12,11 +13,12 @@ from dr.report.wording import Wording
 
 
 class Draft:
-    def __init__(self, appraisal: Appraisal, words: Wording) -> None:
+    def __init__(self, appraisal: Appraisal, words: Wording, names_files: bool) -> None:
         self.appraisal = appraisal
         self.assessment = appraisal.assessment
         self.rechecks = appraisal.rechecks
         self.words = words
+        self.names_files = names_files
         self.citations = Citations()
         self.contested = appraisal.contested
         self.conflicts = [*appraisal.conflicts, *conflicts.possible(self.assessment, appraisal.conflicts)]
@@ -30,6 +32,10 @@ class Draft:
         for item in self.assessment.counting:
             items[item.source].append(item)
         return items
+
+    @cached_property
+    def alike(self) -> list[Alike]:
+        return likely_one_source(self.assessment)
 
     def has_prose(self, name: str) -> bool:
         return bool(self.assessment.study.prose.get(name, "").strip())

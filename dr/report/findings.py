@@ -3,10 +3,11 @@
 from collections import defaultdict
 
 from dr.analysis.coverage import Topic
-from dr.prose.document import Block, Heading, Paragraph, Styled
+from dr.analysis.likeness import Alike
+from dr.prose.document import Block, Heading, Inline, Paragraph, Styled
 from dr.report import confidence, quotes
 from dr.report.draft import Draft
-from dr.report.model import Finding, Standing
+from dr.report.model import Finding, StandingLine
 from dr.report.quotes import excerpt as excerpt
 from dr.report.wording import Wording
 
@@ -45,7 +46,7 @@ def finding(topic: Topic, draft: Draft) -> Finding:
     cards = [quotes.card(item, draft) for item in topic.ranked]
     if not cards:
         prose.append(Paragraph([words("topic.empty")]))
-    plain = [heading, Standing([Paragraph([Styled("em", [standing])])]), *prose, *evidence_heading, *cards]
+    plain = [heading, StandingLine([Paragraph([Styled("em", [standing])])]), *prose, *evidence_heading, *cards]
     return Finding(plain, topic, standing, prose, cards)
 
 
@@ -55,5 +56,15 @@ def _same_sources(topic: Topic, draft: Draft) -> list[Block]:
         for item in topic.ranked:
             if item.source in topic.reprints:
                 reprinted[topic.reprints[item.source]].append(item)
-    words, notes = draft.words, draft.citations.notes
-    return [Paragraph(words.inlines("topic.reprints", notes=notes(same))) for same in reprinted.values()]
+    lines = [draft.words.inlines("topic.reprints", notes=draft.citations.notes(same)) for same in reprinted.values()]
+    for group in draft.alike:
+        here = Alike(group.reason, tuple(item for item in group.items if item.subquestion_id == topic.id))
+        if len({topic.reprints.get(item.source, item.source) for item in here.items}) > 1:
+            lines.append(likely_one(here, draft))
+    return [Paragraph(line) for line in lines]
+
+
+def likely_one(group: Alike, draft: Draft) -> list[Inline]:
+    words, items = draft.words, group.one_for_each_source
+    sources = [words.count("source", len(items))]
+    return words.inlines(f"alike.{group.reason}", sources=sources, notes=draft.citations.notes(items))

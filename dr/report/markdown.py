@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from dr.base.text import bar, readable
 from dr.prose.document import Block, Bullets, CodeBlock, Composite, Heading, Inlines, Paragraph, Quotation, Table
-from dr.report.markdown_text import InlineWriter, fence
+from dr.report.markdown_text import MarkdownInlines, fence
 from dr.report.markdown_text import code_span as code_span
 from dr.report.markdown_text import escape as escape
 from dr.report.model import Report
@@ -53,7 +53,7 @@ class _Writer:
     def __init__(self, report: Report, has_file: Callable[[str], bool]) -> None:
         self._outline = Outline(report)
         self._has_file = has_file
-        self._inlines = InlineWriter(self._destination)
+        self._inlines = MarkdownInlines(self._destination)
 
     def _destination(self, url: str) -> str:
         if is_external(url):

@@ -52,7 +52,7 @@ def code_span(text: str) -> str:
     return f"{ticks}{padding}{text}{padding}{ticks}"
 
 
-class InlineWriter:
+class MarkdownInlines:
     def __init__(self, destination: Callable[[str], str]) -> None:
         """`destination` gives the address that a link is to have, or nothing for one that leads nowhere."""
         self._destination = destination

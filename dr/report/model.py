@@ -8,7 +8,7 @@ from dr.analysis.conflicts import Conflict
 from dr.analysis.coverage import Assessment, Topic
 from dr.model.evidence import Evidence
 from dr.model.states import State, Verdict
-from dr.prose.document import Block, Composite, Inlines, Note, Styled
+from dr.prose.document import Block, Composite, Inlines, Note, Styled, Table
 from dr.report.wording import Wording
 
 
@@ -79,6 +79,11 @@ class FindingRow(Struct):
     reservations: Sequence[str]
 
 
+class SizedTable(Table):
+    # How a page's width is shared among the columns, in any unit.
+    widths: Sequence[int] = ()
+
+
 class FindingsTable(Composite):
     """The answer, confidence and reservations of every sub-question."""
 
@@ -89,7 +94,7 @@ class Rounds(Composite):
     coverage: Sequence[tuple[int, float]]
 
 
-class Standing(Composite):
+class StandingLine(Composite):
     """The line under a sub-question's heading: its sources and its state."""
 
 

@@ -8,7 +8,7 @@ from dr.prose.document import Block, Break, Bullets, Heading, Inline, Paragraph,
 from dr.report import quotes
 from dr.report.citations import address
 from dr.report.draft import Draft
-from dr.report.findings import source_count
+from dr.report.findings import likely_one, source_count
 from dr.report.model import Aside
 from dr.report.references import notices
 from dr.report.wording import Wording
@@ -50,7 +50,8 @@ def _shortfalls(short: list[list[Block]], draft: Draft) -> list[Block]:
     blocks: list[Block] = []
     if not short:
         blocks.append(Paragraph([words("gap.none" if assessment.done else "gap.no-plan")]))
-    if lines := short + _open_cells(draft):
+    alike: list[list[Block]] = [[Paragraph(likely_one(group, draft))] for group in draft.alike]
+    if lines := short + _open_cells(draft) + alike:
         blocks.append(Bullets(lines))
     if assessment.stalled:
         blocks.append(Paragraph([words("gap.stalled")]))
@@ -94,7 +95,9 @@ def _aside(entry: SetAside, draft: Draft) -> Aside:
         words("aside.reason", reason=entry.reason) if entry.reason else "",
     )
     source = [item.title, " · " if item.title and item.url else "", address(item.url), *notices(draft, item.source)]
-    content = words.inlines("aside.line", source=source, file=[quotes.file_link(item)], reason=reason)
+    if draft.names_files:
+        source += words.inlines("bracketed", text=[quotes.file_link(item)])
+    content = words.inlines("aside.line", source=source, reason=reason)
     return Aside([Paragraph([*content, Break(), *_offered(entry, draft)])], item)
 
 
@@ -107,5 +110,5 @@ def _offered(entry: SetAside, draft: Draft) -> list[Inline]:
     if item.excerpt and not item.paraphrase:
         said = words.inlines("quoted", text=said)
     if item.locator:
-        said.append(words("aside.locator", locator=item.locator))
+        said.append(words("bracketed", text=item.locator))
     return [*words.inlines("aside.offered", question=[question], said=said), *quotes.remarks(item, draft)]

@@ -32,7 +32,7 @@ class Outline:
 
     def label(self, heading: Heading) -> str:
         """A name for one of `headings` that any format accepts."""
-        return f"heading-{self._numbers[id(heading)]}"
+        return f"heading{self._numbers[id(heading)]}"
 
     @cached_property
     def _by_slug(self) -> dict[str, Heading]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dr.base.text import is_unspaced, shorten
 from dr.prose.document import Heading, Inline, Inlines, Table, plain_text
 from dr.references import names
-from dr.report.model import Reference, Report, SectionKey
+from dr.report.direction import directed_parts
+from dr.report.model import Reference, Report, SectionKey, SizedTable
 from dr.report.outline import Outline
 from dr.report.wording import Wording
 from dr.syntax import addresses
@@ -34,7 +35,7 @@ class Footnotes:
     def take(self, number: int) -> Inlines:
         """The footnote's text when a source is first asked for, and afterwards nothing."""
         entry = self._unplaced.pop(number, None)
-        return _footnote(entry, self._words) if entry else ()
+        return directed_parts(_footnote(entry, self._words)) if entry else ()
 
 
 def _footnote(entry: Reference, words: Wording) -> list[Inline]:
@@ -68,7 +69,11 @@ def contents_position(report: Report) -> int:
 
 def column_widths(table: Table) -> list[float]:
     """Shares of the page's width, for formats that cannot fit columns to their content."""
-    lengths = [_column_length(column) for column in zip(table.head, *table.rows[:50], strict=True)]
+    lengths: Sequence[float]
+    if isinstance(table, SizedTable):
+        lengths = table.widths
+    else:
+        lengths = [_column_length(column) for column in zip(table.head, *table.rows[:50], strict=True)]
     return [length / sum(lengths) for length in lengths]
 
 
@@ -85,7 +90,7 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else len(text) + sum(map(is_unspaced, text))
 
 
-def row_lines(row: Sequence[Inlines], widths: Sequence[float]) -> int:
+def _row_lines(row: Sequence[Inlines], widths: Sequence[float]) -> int:
     """About how many lines a row takes, its padding included."""
     return 1 + max(_cell_lines(cell, width) for cell, width in zip(row, widths, strict=True))
 
@@ -97,10 +102,10 @@ def _cell_lines(cell: Inlines, width: float) -> int:
 
 def keeps_row_whole(row: Sequence[Inlines], widths: Sequence[float]) -> bool:
     """What is kept whole and does not fit on a page is cut off, so a tall row may split."""
-    return row_lines(row, widths) <= _MOST_LINES_IN_A_KEPT_ROW
+    return _row_lines(row, widths) <= _MOST_LINES_IN_A_KEPT_ROW
 
 
 def keeps_table_whole(table: Table, widths: Sequence[float]) -> bool:
     if len(table.rows) > _MOST_LINES_IN_A_KEPT_TABLE:
         return False
-    return sum(row_lines(row, widths) for row in (table.head, *table.rows)) <= _MOST_LINES_IN_A_KEPT_TABLE
+    return sum(_row_lines(row, widths) for row in (table.head, *table.rows)) <= _MOST_LINES_IN_A_KEPT_TABLE

@@ -24,8 +24,8 @@ from dr.prose.document import (
     Table,
 )
 from dr.report import pages
-from dr.report.direction import RightToLeft, directed, left_to_right_runs
-from dr.report.model import Card, Mark, Reference, Standing, Verdicts
+from dr.report.direction import RightToLeft, directed, directed_parts, left_to_right_runs
+from dr.report.model import Card, Mark, Reference, StandingLine, Verdicts
 from dr.report.outline import Outline, is_external
 
 Node = dict[str, Any]
@@ -36,8 +36,8 @@ KEPT_ROW_STYLES = (_JOINED_ROW, _WHOLE_ROW)
 _NO_ATTRIBUTES: list[Any] = ["", [], []]
 _STYLES = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}
 _FIELD = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'
-# Without page numbers, which only Word could work out, and only after asking the reader.
-_CONTENTS_FIELD = '<w:r><w:instrText xml:space="preserve"> TOC \\o "1-2" \\h \\n </w:instrText></w:r>'
+_CONTENTS = '<w:r><w:instrText xml:space="preserve"> TOC \\o "1-2" \\h </w:instrText></w:r>'
+_TAB = "<w:r><w:tab/></w:r>"
 # Word has no isolates. These embed a passage in a line that runs the other way.
 _EMBED, _END_EMBEDDING = "\u202b", "\u202c"
 
@@ -62,6 +62,10 @@ def _styled(style: str, blocks: list[Node]) -> Node:
     return _with("Div", "custom-style", style, blocks)
 
 
+def _raw(xml: str) -> Node:
+    return node("RawInline", ["openxml", xml])
+
+
 def _link_to(anchor: str, label: list[Node]) -> Node:
     return node("Link", [_NO_ATTRIBUTES, label, [anchor, ""]])
 
@@ -74,7 +78,7 @@ def _lines(text: str) -> list[Node]:
     return nodes
 
 
-class Tree:
+class PandocTree:
     """Give it blocks in reading order, which is the order of the footnotes."""
 
     def __init__(self, outline: Outline, footnotes: pages.Footnotes) -> None:
@@ -85,15 +89,15 @@ class Tree:
         return [_styled(style, [self._paragraph([text])])] if text else []
 
     def reference(self, entry: Reference) -> Node:
-        label = node("Span", [[f"ref-{entry.number}", [], []], _lines(f"[{entry.number}] ")])
-        return _styled("Bibliography", [node("Para", [label, *self.inlines(entry.content)])])
+        label = node("Span", [[f"ref-{entry.number}", [], []], _lines(f"[{entry.number}]")])
+        words = self._inlines(directed_parts(entry.content), is_right_to_left=False)
+        return _styled("Bibliography", [node("Para", [label, _raw(_TAB), *words])])
 
     def contents(self, title: str, headings: Sequence[Heading]) -> list[Node]:
-        """A field that Word can update, already filled in."""
+        """A field that is filled in but for its page numbers, which come when Word updates it."""
         entries = [[_link_to("#" + self._outline.label(entry), self.inlines(entry.content))] for entry in headings]
-        opening = _FIELD.format("begin") + _CONTENTS_FIELD + _FIELD.format("separate")
-        entries[0].insert(0, node("RawInline", ["openxml", opening]))
-        entries[-1].append(node("RawInline", ["openxml", _FIELD.format("end")]))
+        entries[0].insert(0, _raw(_FIELD.format("begin") + _CONTENTS + _FIELD.format("separate")))
+        entries[-1].append(_raw(_FIELD.format("end")))
         blocks = self.lines("TOC Heading", title)
         for heading, entry in zip(headings, entries, strict=True):
             blocks.append(_styled(f"TOC {heading.level - 1}", [node("Para", entry)]))
@@ -139,7 +143,7 @@ class Tree:
     def _note(self, number: int) -> Node:
         """Word numbers footnotes in order, as the report does. Later uses point to the list of references."""
         if footnote := self._footnotes.take(number):
-            return node("Note", [node("Para", self.inlines(footnote))])
+            return node("Note", [node("Para", self._inlines(footnote, is_right_to_left=False))])
         return node("Superscript", [_link_to(f"#ref-{number}", [node("Str", str(number))])])
 
     def _link(self, url: str, label: list[Node]) -> list[Node]:
@@ -174,7 +178,7 @@ class Tree:
                 return [*self._block(quote), _styled("Evidence Details", self.blocks(details))]
             case Verdicts(plain=[Quotation() as quote]):
                 return [_styled("Verdicts", self.blocks(quote.blocks))]
-            case Standing():
+            case StandingLine():
                 return [_styled("Standing", self.blocks(block.plain))]
             case Composite():
                 return self.blocks(block.plain)

@@ -20,7 +20,8 @@ _CHINESE_FONTS = (
 )
 _NEEDS_CHINESE_FONT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 # Typst holds every page in memory, and ends the whole process when that runs out.
-_MOST_SOURCE_BYTES = 300_000_000
+# This much, at about 720 bytes each, stays under 3 GB.
+_MOST_WEIGHT = 3_200_000
 
 
 def render(report: Report) -> bytes:
@@ -34,8 +35,6 @@ def render(report: Report) -> bytes:
         "brief": "true" if report.is_brief else "false",
     }
     body = _body(report)
-    if len(body) > _MOST_SOURCE_BYTES:
-        raise InputError("x")
     folders = list(filter(None, os.environ.get("DR_FONT_PATH", "").split(os.pathsep)))
     fonts = typst.Fonts(include_system_fonts=not folders, font_paths=folders)
     families = ["Libertinus Serif"]
@@ -60,6 +59,9 @@ def _body(report: Report) -> str:
     if pages.contents(report, outline):
         parts.insert(pages.contents_position(report), f"#contents({string(report.words('heading.contents'))})")
     parts += [setter.blocks([outline.references]), setter.references(report.references)]
+    if setter.weight > _MOST_WEIGHT:
+        remedy = "Use --format html or docx." if report.is_brief else "Use --brief, or --format html or docx."
+        raise InputError(f"The report is too long for a PDF, which would need about 3 GB of memory or more. {remedy}")
     return "\n\n".join(parts)
 
 

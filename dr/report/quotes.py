@@ -89,7 +89,9 @@ def card(item: Evidence, draft: Draft) -> Card:
     words = draft.words
     note, labels = draft.citations.note(item), _labels(item, draft)
     around, warnings = context(item, words), cautions(item, draft)
-    details: list[Inline] = [draft.title(item), f" · {' · '.join(labels)} · ", file_link(item)]
+    details: list[Inline] = [draft.title(item), " · " + " · ".join(labels)]
+    if draft.names_files:
+        details += [" · ", file_link(item)]
     if item.note:
         details += [Break(), f"{words('card.note')} ", item.note]
     plain: list[Block] = [Quotation((Paragraph([*excerpt(item, words), note]),))]

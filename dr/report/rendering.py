@@ -19,8 +19,7 @@ _GITHUB_RENDERS_BYTES = 512 * 1024
 
 
 def report_of(opened: Opened, format: Format, brief: bool = False) -> Report:
-    # Markdown is the record that is committed and compared, so it gives times as they are stored.
-    return build(opened.appraisal, brief=brief, exact_dates=format == Format.MARKDOWN and not brief)
+    return build(opened.appraisal, format, brief)
 
 
 def render(opened: Opened, format: Format, brief: bool = False) -> bytes:

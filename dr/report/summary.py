@@ -70,7 +70,7 @@ def _gist(item: Evidence, draft: Draft) -> list[Inline]:
     if not item.excerpt:
         return [words("summary.no-excerpt", text=_opening(item.label)), draft.citations.note(item)]
     said = words.inlines("summary.paraphrase" if item.paraphrase else "quoted", text=[_opening(item.excerpt)])
-    place = words("aside.locator", locator=item.locator) if item.locator else ""
+    place = words("bracketed", text=item.locator) if item.locator else ""
     return [*said, place, draft.citations.note(item), *quotes.remarks(item, draft)]
 
 

@@ -23,10 +23,11 @@ from dr.prose.document import (
     flatten,
 )
 from dr.report import pages
-from dr.report.direction import RightToLeft, directed
-from dr.report.model import Card, Mark, Reference, Standing, Verdicts
+from dr.report.direction import RightToLeft, directed, directed_parts
+from dr.report.model import Card, Mark, Reference, StandingLine, Verdicts
 from dr.report.outline import Outline, is_external
 
+_LINE_END_WEIGHT, _CELL_WEIGHT = 7, 120
 _STYLES = {"em": "emph", "strong": "strong", "s": "strike"}
 
 
@@ -45,12 +46,19 @@ class Setter:
     def __init__(self, outline: Outline, footnotes: pages.Footnotes) -> None:
         self._outline = outline
         self._footnotes = footnotes
+        # The memory that Typst will need for what has been set so far, in characters of a plain paragraph.
+        self.weight = 0
 
     def references(self, references: Sequence[Reference]) -> str:
-        items = "".join(
-            f"[#metadata(none)<ref-{entry.number}>{self._passage(entry.content)}], " for entry in references
-        )
+        entries = ((entry.number, self._inlines(directed_parts(entry.content))) for entry in references)
+        items = "".join(f"[#metadata(none)<ref-{number}>{text}], " for number, text in entries)
         return f"#references(enum(tight: false, {items}))"
+
+    def _string(self, text: str) -> str:
+        # A Chinese character takes a quarter more.
+        extra_bytes = len(text.encode("utf-8", "replace")) - len(text)
+        self.weight += len(text) + extra_bytes // 8 + _LINE_END_WEIGHT * text.count("\n")
+        return string(text)
 
     def _passage(self, content: Inlines) -> str:
         content = directed(content)
@@ -64,7 +72,7 @@ class Setter:
     def _inline(self, inline: Inline) -> str:
         match inline:
             case str():
-                return "#" + string(inline) if inline else ""
+                return "#" + self._string(inline) if inline else ""
             case Note():
                 return self._note(inline.number)
             case Link():
@@ -76,12 +84,12 @@ class Setter:
             case Styled():
                 return f"#{_STYLES[inline.style]}[{self._inlines(inline.content)}]"
             case Code():
-                return f"#raw({string(inline.text)})"
+                return f"#raw({self._string(inline.text)})"
         return "#linebreak()" if isinstance(inline, Break) and inline.hard else " "
 
     def _note(self, number: int) -> str:
         if footnote := self._footnotes.take(number):
-            return f"#footnote[{self._inlines(directed(footnote))}]"
+            return f"#footnote[{self._inlines(footnote)}]"
         return f"#cited({number}, <ref-{number}>)"
 
     def _link(self, link: Link) -> str:
@@ -111,12 +119,12 @@ class Setter:
             case Table():
                 return self._table(block)
             case CodeBlock():
-                return f"#raw({string(block.text)}, block: true)"
+                return f"#raw({self._string(block.text)}, block: true)"
             case Card(plain=[Quotation() as quote, *details]):
                 return f"#excerpt(sticky: true)[{self.blocks(quote.blocks)}]\n#details[{self.blocks(details)}]"
             case Verdicts(plain=[Quotation() as quote]):
                 return f"#verdicts[{self.blocks(quote.blocks)}]"
-            case Standing():
+            case StandingLine():
                 return f"#standing[{self.blocks(block.plain)}]"
             case Composite():
                 return self.blocks(block.plain)
@@ -130,7 +138,10 @@ class Setter:
     def _table(self, table: Table) -> str:
         widths = pages.column_widths(table)
         columns = "".join(f"{width:.3f}fr, " for width in widths)
+        before = self.weight
         head, *rows = (self._row(row, widths) for row in (table.head, *table.rows))
+        # A cell is set twice: to measure it, and to place it.
+        self.weight += self.weight - before + _CELL_WEIGHT * len(rows) * len(widths)
         # A footnote in a repeated header would be made again on each page.
         cites = any(isinstance(inline, Note) for cell in table.head for inline in flatten(cell))
         header = f"table.header(repeat: {'false' if cites else 'true'}, {head})"

@@ -6,13 +6,14 @@ import os
 import re
 import subprocess
 import zipfile
+from collections.abc import Callable
 
 from dr.base.errors import InputError
 from dr.base.resources import require, template
 from dr.report import pages
 from dr.report.model import Report
 from dr.report.outline import Outline
-from dr.report.pandoc_tree import KEPT_ROW_STYLES, Tree, node, xml_text
+from dr.report.pandoc_tree import KEPT_ROW_STYLES, PandocTree, node, xml_text
 
 # Pandoc stamps the document with this instead of the time: 1 January 1980, the earliest date a zip file can hold.
 _EPOCH = "315532800"
@@ -29,13 +30,15 @@ _PAGE = (
     "</w:sectPr>"
 )
 _MARGIN, _BRIEF_MARGIN = 1300, 1080
+_BRIEF_SCALE = 0.93
+_FONT_SIZE = re.compile(r'(<w:sz(?:Cs)? w:val=")(\d+)')
 
 
 def render(report: Report) -> bytes:
     pandoc = require("pypandoc", "docx", "A Word report").get_pandoc_path()
     version = json.loads(_run(pandoc, ["--from=markdown", "--to=json"], b""))["pandoc-api-version"]
     outline = Outline(report)
-    tree = Tree(outline, pages.Footnotes(report))
+    tree = PandocTree(outline, pages.Footnotes(report))
     sections = [tree.blocks(section) for section in outline.sections]
     if headings := pages.contents(report, outline):
         sections.insert(pages.contents_position(report), tree.contents(report.words("heading.contents"), headings))
@@ -62,9 +65,10 @@ def _run(pandoc: str, arguments: list[str], given: bytes) -> bytes:
 
 def _finished(document: bytes, report: Report) -> bytes:
     """Pandoc's document with what its syntax tree cannot say: styles, the page, and rows that do not split."""
-    edits = {
-        "word/styles.xml": lambda xml: _restyled(xml, report.words.language),
+    edits: dict[str, Callable[[str], str]] = {
+        "word/styles.xml": lambda xml: _restyled(xml, report),
         "word/document.xml": lambda xml: _paged(xml, report.is_brief),
+        "word/numbering.xml": _less_indented,
         "word/_rels/document.xml.rels": lambda xml: _appended(xml, _FOOTER_RELATION),
         "[Content_Types].xml": lambda xml: _appended(xml, _FOOTER_TYPE),
         "docProps/core.xml": lambda xml: _with_authors(xml, report),
@@ -85,13 +89,21 @@ def _appended(xml: str, child: str) -> str:
     return xml[:end] + child + xml[end:]
 
 
-def _restyled(xml: str, language: str) -> str:
+def _restyled(xml: str, report: Report) -> str:
     ours = template("word-styles.xml")
+    if report.is_brief:
+        ours = re.sub(
+            r'(<w:sz(?:Cs)? w:val=")(\d+)', lambda size: f"{size[1]}{round(int(size[2]) * _BRIEF_SCALE)}", ours
+        )
     ids = "|".join(re.findall(r'w:styleId="(\w+)"', ours))
     xml = re.sub(rf'(?s)<w:style [^>]*w:styleId="(?:{ids})".*?</w:style>', "", xml)
-    if language == "zh":
+    if report.words.language == "zh":
         xml = re.sub(r'(<w:lang [^>]*w:eastAsia=")[^"]*', r"\1zh-CN", xml)
     return _appended(xml, ours)
+
+
+def _less_indented(xml: str) -> str:
+    return re.sub(r'(?<=<w:ind w:left=")\d+', lambda found: str(int(found[0]) // 2), xml)
 
 
 def _paged(xml: str, is_brief: bool) -> str:

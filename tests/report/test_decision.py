@@ -44,7 +44,7 @@ def test_every_format_says_what_was_checked_and_marks_the_rest(study, format):
         "(disputed: unsupported)",
         "first reader: supported. second reader: unsupported. It gives one price and no comparison.",
         "(rule warning: a figure is not in the evidence)",
-        "they gave: first reader, second reader.",
+        "themselves: first reader, second reader.",
         "In full: “Some installers claim that the pumps fail every winter.”",
         "Pump — Noise: unknown",
         "For “What goes wrong in practice?”: “Nothing ever goes wrong.”",
@@ -67,12 +67,12 @@ def test_the_decision_follows_the_summary(study):
 def test_the_table_of_findings_gives_answers_and_both_levels(study):
     head, first, second, third = rows(decide(study), "Findings")
     assert head == ["Sub-question", "Answer", "Confidence", "Reservations"]
-    assert first[1:] == ["Efficiency stayed above 2.0.", "high, but the evidence allows at most moderate", "contested"]
+    assert first[1:] == ["Efficiency stayed above 2.0.", "high (the evidence allows moderate)", "contested"]
     assert second[1].startswith("Heating is always cheap. (disputed: unsupported)")
     assert second[2:] == ["–", "a disputed statement"]
     assert third[3].startswith("below target (0 of 1 sources)")
     assert re.search(r"\| \*\*Efficiency stayed above 2.0.\*\*\[\^1\]\[\^3\] \|", study.report())
-    assert "allows at most moderate. One long trial. Reservations: contested." in study.report()
+    assert "allows moderate). One long trial. Reservations: contested." in study.report()
 
 
 def test_without_findings_the_table_has_sources_and_reservations(study):
@@ -194,3 +194,18 @@ def test_every_state_has_its_words():
     states = {"doubt": Doubt, "flag": FlagCode, "reservation": Reservation}
     wanted = {f"{group}.{word}" for group, state in states.items() for word in state.words()}
     assert wanted - localised("wording", "en").keys() == set()
+
+
+def test_one_work_at_two_sites_is_pointed_out(study):
+    work = {"title": "Heat pumps in the north", "authors": ["A. Author"], "published": "2024"}
+    study.record(item("a", **work), item("b", **work), item("c", "sq-002", **work))
+    assert "2 sources are counted separately, but are likely one source" in section(study.report(), "Findings")
+    assert "3 sources are counted separately, but are likely one source" in shown(study, "md", brief=True)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_quote_has_its_place_and_a_doubtful_source_its_caution(study, format):
+    study.write("talk.vtt", f"WEBVTT\n\n12:30.000 --> 12:35.000\n{QUOTE}\n")
+    study.add(item(excerpt=QUOTE, source_file=str(study.root / "talk.vtt")))
+    findings = shown(study, format).partition("Reservations")[2]
+    assert "Title of trial · 12:30 · " in findings and "Caution: the saved text is little more than" in findings

@@ -74,12 +74,12 @@ def test_only_a_long_report_has_contents(study, format):
 
 def test_a_table_that_fits_a_page_is_not_split_and_a_taller_one_loses_nothing(study):
     short = "".join(f"| Short{n} | a |\n" for n in range(14))
-    tall = "| Tall | " + "word " * 1500 + "Last |\n"
+    tall = "| Tall | " + "many " * 1500 + "Last |\n"
     filler = "Filler {own}.\n\n" * 25
     study.write("findings/summary.md", f"{filler}| A | B |\n|-|-|\n{short}\n| A | B |\n|-|-|\n{tall}")
     pages = pdf_pages(dr.render(study, format="pdf").content)
     assert [page.count("Short") for page in pages if "Short" in page] == [14]
-    assert "".join(pages).count("word") == 1500 and "Last" in "".join(pages)
+    assert "".join(pages).count("many") == 1500 and "Last" in "".join(pages)
     first, second, *_ = word_part(dr.render(study, format="docx").content, "document.xml").iter(f"{W}tbl")
     assert [len(list(table.iter(f"{W}cantSplit"))) for table in (first, second)] == [15, 1]
 

@@ -42,7 +42,7 @@ def test_source_text_stays_text(tmp_path, seed):
     page = assert_footnotes_resolve(dr.render().content.decode())
     assert {element.tag for element in page.iter()} <= OWN_TAGS | TABLE_TAGS
     assert len(page.xpath("h2")) == 6 and {len(row) for row in page.iter("tr")} == {2, 3, 5}
-    assert page.findtext("h1") == squeezed(questions[0])
+    assert page.find("h1").text_content() == squeezed(questions[0])
     for mark in page.xpath("//sup"):
         mark.drop_tree()
     quotes = [

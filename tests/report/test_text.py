@@ -7,7 +7,7 @@ import pytest
 
 import dr
 from dr.prose.document import Styled
-from dr.report.markdown_text import InlineWriter, escape
+from dr.report.markdown_text import MarkdownInlines, escape
 from dr.report.rendering import template_problems
 from dr.workspace.opening import open_study
 from tests.report.decided import FORMATS, W, shown, word_part
@@ -36,7 +36,7 @@ def test_emphasis_survives_whatever_stands_beside_it(seed):
             )
             content.append(Styled(style, [text]) if style else text)
             expected += [(character, frozenset([tags[style]] if style else [])) for character in text]
-        markdown = InlineWriter(str)(content)
+        markdown = MarkdownInlines(str)(content)
         found = styled_characters(github_html(markdown).find("p"))
         assert [pair for pair in found if pair[0] != "\u200b"] == expected, markdown
 

@@ -13,7 +13,7 @@ from dr.model.states import Doubt, QuoteStatus, SnapshotState
 from dr.prose.signatures import signatures
 from dr.quotes.folding import quote_key
 from dr.quotes.hints import Hint, closest, first_difference
-from dr.quotes.matching import Source, QuoteMatch
+from dr.quotes.matching import QuoteMatch, Source
 from dr.quotes.passages import may_be_edited, whole_sentences
 from dr.quotes.reduced import Reduced
 from dr.quotes.remarks import Remark

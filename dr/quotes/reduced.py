@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dr.quotes.readable import LINK_TARGET, Span
 
 _ORDINARY_TARGET = r"\([^\s()]{0,80}\)"
-_ADDRESS_OPENING = r"\(\s*(?:<|[a-z]+:|[/#.]|\S+\s+[\"'(]|[^\s()]*\.[a-z]{2,4}\b|[^\s)]{80}|[^\s()]*\()"
+_ADDRESS_OPENING = r"\(\s*(?:<|[a-z]+:|[/#.]|\S{1,2000}\s+[\"'(]|[^\s()]*\.[a-z]{2,4}\b|[^\s)]{80}|[^\s()]*\()"
 
 
 class Reduced:

@@ -1,42 +1,18 @@
-"""Does the prose lead to evidence that says what the prose says?"""
+"""What can be wrong with a findings file as a whole, or with one of its paragraphs."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from dr.analysis import conflicts
 from dr.analysis.coverage import CAUSES, Assessment
-from dr.analysis.statements import Findings
+from dr.analysis.statements import Findings, cited
 from dr.base.text import count, shorten, some
-from dr.model.evidence import Evidence
 from dr.model.paths import findings_path
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus
 from dr.model.study import SUMMARY
-from dr.prose import figures
-from dr.prose.document import Block, Bullets, Citation, Inlines, Link, Paragraph, Quotation, Table, flatten, plain_text
-from dr.prose.parsing import Prose, parse
-from dr.prose.statements import Scope
-
-_QUOTED = re.compile(r"""“([^“”]+)”|"([^"]+)"|「([^「」]+)」|(?<!\w)['‘](\w[^'‘’]*)['’](?!\w)""")
-
-
-class _Unit(NamedTuple):
-    """A paragraph or a table row: the scope of a citation."""
-
-    content: Inlines
-    line: int
-    is_quotation: bool = False
-
-
-def parse_all(assessment: Assessment) -> dict[str, Prose]:
-    """The prose that the report shows."""
-    return {
-        name: parse(text)
-        for name, text in sorted(assessment.study.prose.items())
-        if text.strip() and (name == SUMMARY or name in assessment.topics)
-    }
+from dr.prose.document import Link, flatten, plain_text
+from dr.prose.parsing import Prose
+from dr.prose.statements import CitationScope
 
 
 def errors(assessment: Assessment, name: str, prose: Prose) -> Iterator[Problem]:
@@ -75,7 +51,7 @@ def paragraph_warnings(
         yield from _summary_length(assessment.study.prose[name])
 
 
-def _unrecorded_links(assessment: Assessment, path: str, scopes: list[Scope]) -> Iterator[Problem]:
+def _unrecorded_links(assessment: Assessment, path: str, scopes: list[CitationScope]) -> Iterator[Problem]:
     links = [
         (inline.url, scope.line)
         for scope in scopes
@@ -100,82 +76,11 @@ def _summary_length(text: str) -> Iterator[Problem]:
         )
 
 
-def warnings(assessment: Assessment, name: str, prose: Prose, disputes: list[conflicts.Conflict]) -> Iterator[Problem]:
-    path = findings_path(name)
-    asked = [assessment.plan.question, *(topic.subquestion.question for topic in assessment.topics.values())]
-    recorded = {item.source for item in assessment.items if item.status != ItemStatus.LEAD}
-    details: dict[str, str] = defaultdict(str)
-    sources = {item.source for item in cited(assessment, prose.citations)}
-    for item in assessment.items:
-        if item.source in sources:
-            details[item.source] += f" {item.title} {item.published}"
-    for unit in _units(prose.blocks):
-        yield from _unsupported(assessment, path, unit, asked, details)
-        for link in flatten(unit.content):
-            if isinstance(link, Link) and link.url[:4] == "http" and _source(assessment, link.url) not in recorded:
-                message = f"{shorten(link.url, 120)} is linked, but no evidence from it is recorded."
-                yield problem("link-unrecorded", path, message, "Record it and cite it, or drop the link.", unit.line)
-    yield from _one_sided(assessment, name, prose, disputes)
-    lines = sum(bool(line.strip()) and line[0] != "#" for line in assessment.study.prose[name].split("\n"))
-    if name == SUMMARY and not 5 <= lines <= 8:
-        remedy = "Write 5 to 8, each a sentence or a list item."
-        yield problem("summary-length", path, f"The summary has {count(lines, 'line')}.", remedy)
-
-
-def cited(assessment: Assessment, citations: Sequence[object]) -> list[Evidence]:
-    ids = (id for citation in citations if isinstance(citation, Citation) for id in citation.ids)
-    return [found[0] for found in map(assessment.matching, ids) if len(found) == 1]
-
-
 def _source(assessment: Assessment, url: str) -> str:
     try:
         return assessment.source_at(url)
     except ValueError:
         return ""
-
-
-def _units(blocks: Sequence[Block], is_quotation: bool = False) -> Iterator[_Unit]:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            yield _Unit(block.content, block.line, is_quotation)
-        elif isinstance(block, Quotation):
-            yield from _units(block.blocks, True)
-        elif isinstance(block, Bullets):
-            for item in block.items:
-                yield from _units(item, is_quotation)
-        elif isinstance(block, Table):
-            for offset, row in enumerate(block.rows, 2):
-                yield _Unit([inline for cell in row for inline in (*cell, " ")], block.line + offset)
-
-
-def _unsupported(
-    assessment: Assessment, path: str, unit: _Unit, asked: list[str], details: dict[str, str]
-) -> Iterator[Problem]:
-    from dr.quotes.matching import Source
-
-    inlines = list(flatten(unit.content))
-    text = re.sub(r"https?://\S+", " ", plain_text(unit.content, with_code=False)).strip()
-    if not any(isinstance(inline, Citation) for inline in inlines):
-        if text and not text.endswith((":", "：")):
-            message = f"This paragraph cites nothing: “{shorten(text, 60)}”"
-            yield problem("paragraph-uncited", path, message, "Add [@id], or remove it.", unit.line)
-        return
-    items = cited(assessment, inlines)
-    known = figures.supported(" ; ".join([*asked, *(f"{item.excerpt} ; {details[item.source]}" for item in items)]))
-    missing = [figure.written for figure in figures.claimed(text) if figure[1:] not in known]
-    if items and missing:
-        message = f"None of the evidence cited here has the figure {some(missing)}."
-        remedy = "Correct it, or record and cite the passage that gives it."
-        yield problem("figure-unsupported", path, message, remedy, unit.line)
-    whole = plain_text(unit.content)
-    quotations = [whole] if unit.is_quotation else ["".join(groups) for groups in _QUOTED.findall(whole)]
-    texts = [*asked, *(item.title for item in items), *(item.excerpt for item in items if not item.paraphrase)]
-    for quotation in quotations:
-        is_phrase = len(quotation.split()) >= 2 or (len(quotation) >= 4 and not quotation.isascii())
-        if items and is_phrase and not any(Source(known).verify(quotation).spans for known in texts):
-            message = f"None of the quotes cited here says “{shorten(quotation, 80)}”."
-            remedy = "Quote it exactly, or drop the quotation marks."
-            yield problem("quotation-unsupported", path, message, remedy, unit.line)
 
 
 def _one_sided(

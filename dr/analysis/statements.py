@@ -13,11 +13,11 @@ from dr.model.paths import findings_path
 from dr.model.study import COMPARISON, SECTIONS
 from dr.prose.document import Citation
 from dr.prose.parsing import Prose, parse
-from dr.prose.statements import Form, OpenCell, Scope, Statement, split
+from dr.prose.statements import CitationScope, Form, OpenCell, Statement, split
 from dr.rules.flags import Flag
 
 if TYPE_CHECKING:
-    from dr.rules.engine import Outcome
+    from dr.rules.engine import Scrutiny
     from dr.rules.paragraphs import ParagraphCheck
 
 _ID_LENGTH = 12
@@ -83,11 +83,11 @@ class Examined:
         return sha256("\n".join([words, "own" if self.is_own else "", *quotes]))[:_ID_LENGTH]
 
     @cached_property
-    def _outcome(self) -> "Outcome":
-        from dr.rules.case import Context
+    def _outcome(self) -> "Scrutiny":
+        from dr.rules.case import Background
         from dr.rules.engine import apply_rules
 
-        context = Context(self._examiner.questions, self._earlier_workings)
+        context = Background(self._examiner.questions, self._earlier_workings)
         return apply_rules(self.statement, self.evidence, context)
 
     @cached_property
@@ -106,7 +106,7 @@ class Findings(NamedTuple):
     # Each is keyed by sub-question id or section, in the report's order.
     prose: dict[str, Prose]
     by_name: dict[str, list[Examined]]
-    scopes: dict[str, list[Scope]]
+    scopes: dict[str, list[CitationScope]]
     statements: list[Examined]
     open_cells: list[OpenCell]
 

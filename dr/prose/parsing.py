@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from dr.base import limits
+from dr.model.problems import ProblemCode
 from dr.prose import markdown_rules
 from dr.prose.document import (
     Block,
@@ -39,7 +40,7 @@ _HIGHEST_HEADING = 4
 
 class ProseFault(NamedTuple):
     line: int
-    code: str
+    code: ProblemCode
     message: str
     remedy: str
 

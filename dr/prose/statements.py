@@ -40,7 +40,7 @@ class Form(State):
     HEADING = "heading"
 
 
-class Scope(Struct, eq=False):
+class CitationScope(Struct, eq=False):
     """A paragraph or a table row, which lends its citations to those of its statements that have none."""
 
     content: Inlines
@@ -56,7 +56,7 @@ class Statement(Struct):
     # Without citations and marks. Offsets count from its start.
     words: str
     line: int
-    scope: Scope
+    scope: CitationScope
     citations: list[Citation]
     borrowed: list[Citation]
     is_own: bool
@@ -87,7 +87,7 @@ class Split(NamedTuple):
     # With a `StatementEnd` after each statement.
     prose: Prose
     statements: list[Statement]
-    scopes: list[Scope]
+    scopes: list[CitationScope]
     open_cells: list[OpenCell]
 
 
@@ -101,7 +101,7 @@ def split(prose: Prose) -> Split:
 class _Splitter:
     def __init__(self) -> None:
         self.statements: list[Statement] = []
-        self.scopes: list[Scope] = []
+        self.scopes: list[CitationScope] = []
         self.open_cells: list[OpenCell] = []
 
     def blocks(self, blocks: Sequence[Block], is_quotation: bool) -> list[Block]:
@@ -126,7 +126,7 @@ class _Splitter:
 
     def _paragraph(self, paragraph: Paragraph, following: Sequence[Block], is_quotation: bool) -> Paragraph:
         running = RunningText(paragraph.content, paragraph.line)
-        scope = Scope(paragraph.content, paragraph.line, citations_in([paragraph]), is_quotation)
+        scope = CitationScope(paragraph.content, paragraph.line, citations_in([paragraph]), is_quotation)
         self.scopes.append(scope)
         form = Form.BLOCK_QUOTATION if is_quotation else Form.SENTENCE
         ends = []
@@ -152,7 +152,7 @@ class _Splitter:
         running = RunningText(heading.content, heading.line)
         ends = []
         if running.text.strip() and (running.marks or claims.is_claim(running.text)):
-            scope = Scope(heading.content, heading.line, citations_in([heading]))
+            scope = CitationScope(heading.content, heading.line, citations_in([heading]))
             statement = _statement(Form.HEADING, running, running.whole(), scope, citations_in(section))
             ends.append((running.whole(), self._add(statement)))
         return structs.replace(heading, content=running.with_ends(ends))
@@ -164,7 +164,7 @@ class _Splitter:
 
     def _row(self, row: Sequence[Inlines], head: Sequence[Inlines], line: int) -> list[list[Inline]]:
         content = [inline for cell in row for inline in (*cell, " ")]
-        scope = Scope(content, line, citations_in([Paragraph(content)]))
+        scope = CitationScope(content, line, citations_in([Paragraph(content)]))
         self.scopes.append(scope)
         texts = [one_line(plain_text(cell)) for cell in row]
         has_label = not all(_BLANK_CELL.fullmatch(text) for text in texts[1:])
@@ -189,7 +189,7 @@ class _Splitter:
         return cells
 
 
-def _is_bare(scope: Scope) -> bool:
+def _is_bare(scope: CitationScope) -> bool:
     if scope.citations or Own() in flatten(scope.content):
         return False
     text = re.sub(r"https?://\S+", " ", plain_text(scope.content, with_code=False)).strip()
@@ -203,7 +203,7 @@ def _section(blocks: Sequence[Block], heading_index: int) -> Sequence[Block]:
     return blocks[heading_index + 1 : end]
 
 
-def _statement(form: Form, running: RunningText, span: Span, scope: Scope, lent: list[Citation]) -> Statement:
+def _statement(form: Form, running: RunningText, span: Span, scope: CitationScope, lent: list[Citation]) -> Statement:
     start, end = running.trimmed(span)
     marks = running.marks_in(span)
     citations = [mark for _, mark in marks if isinstance(mark, Citation)]

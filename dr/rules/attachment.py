@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dr.rules.case import Case, Passage, contrast
+from dr.rules.case import Case, CitedText, contrast
 from dr.rules.clauses import Clause
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import MORE, Role
@@ -31,7 +31,7 @@ class Found(NamedTuple):
 
     figure: Quantity
     reading: Reading
-    passage: Passage
+    passage: CitedText
 
     @property
     def clause(self) -> Clause:
@@ -63,7 +63,7 @@ def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -
     others = [each for each in others if each.figure.digits not in beside]
     if all(_is_misplaced(case, figure, each, others) for each in same):
         message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
-        yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.")
+        yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.", case.is_loose)
 
 
 def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found]) -> bool:

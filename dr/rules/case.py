@@ -10,12 +10,14 @@ from dr.prose.statements import Form, Statement
 from dr.rules.clauses import Clause
 from dr.rules.lexicon import OFFERS
 from dr.rules.reading import Reading, read
+from dr.rules.tokens import is_unspaced
 
 # A statement is compared with at most this many of its items, those closest to it.
 _MOST_PASSAGES = 24
+_SHORT_STATEMENT = 9
 
 
-class Context(NamedTuple):
+class Background(NamedTuple):
     """What a statement may take for granted, besides its evidence."""
 
     questions: tuple[str, ...] = ()
@@ -23,7 +25,7 @@ class Context(NamedTuple):
     earlier_workings: tuple[str, ...] = ()
 
 
-class Passage(NamedTuple):
+class CitedText(NamedTuple):
     item: Evidence
     # The quote, within its whole sentences where those are known.
     body: Reading
@@ -43,20 +45,20 @@ def passage_text(item: Evidence) -> str:
 
 
 class Case:
-    def __init__(self, statement: Statement, evidence: Sequence[Evidence], context: Context) -> None:
+    def __init__(self, statement: Statement, evidence: Sequence[Evidence], context: Background) -> None:
         self.statement = statement
         self.context = context
         # A cell is read after its headings, as one clause.
         headings = "".join(f"{label} | " for label in (statement.row, statement.column) if label)
         self.words_start = len(headings)
         self.claim = Reading(headings + statement.words)
-        passages = [Passage(item, read(passage_text(item)), read(item.title)) for item in evidence]
+        passages = [CitedText(item, read(passage_text(item)), read(item.title)) for item in evidence]
         if len(passages) > _MOST_PASSAGES:
             passages.sort(key=self._distance)
         self.passages = passages[:_MOST_PASSAGES]
         self.questions = [read(question) for question in context.questions]
 
-    def _distance(self, passage: Passage) -> int:
+    def _distance(self, passage: CitedText) -> int:
         digits = {figure.digits for figure in passage.body.quantities}
         figures = sum(figure.digits in digits for figure in self.claim.quantities)
         return -len(self.claim.terms & passage.body.terms) - 3 * figures
@@ -66,7 +68,7 @@ class Case:
         return self.statement.form == Form.CELL
 
     @cached_property
-    def comparable(self) -> list[Passage]:
+    def comparable(self) -> list[CitedText]:
         """The passages in the statement's language. With the others, only figures are compared."""
         return [each for each in self.passages if each.body.tokens and self.claim.language.may_be(each.body.language)]
 
@@ -88,6 +90,22 @@ class Case:
         """Every clause of the sentences that hold a counterpart."""
         counterparts = (each.clause for found in self.counterparts.values() for each in found)
         return list(dict.fromkeys(clause for each in counterparts for clause in each.sentence))
+
+    def closeness(self, left_out: frozenset[str] = frozenset()) -> float:
+        """The share of the statement that is in its evidence's titles and nearest sentences."""
+        terms = self.claim.terms - left_out
+        known = [*(clause.terms for clause in self.nearest_clauses), *(each.title.terms for each in self.passages)]
+        amounts = frozenset().union(*(clause.amounts for clause in self.claim.clauses))
+        figures = len(amounts & frozenset().union(*(clause.amounts for clause in self.nearest_clauses)))
+        if not terms and not figures:
+            return 1
+        return (len(terms & frozenset().union(*known)) + figures) / (len(terms) + figures)
+
+    @cached_property
+    def is_loose(self) -> bool:
+        """A long statement that is far from its evidence's wording. Rules that compare clauses often err on these."""
+        length = sum(0.5 if is_unspaced(term) else 1 for term in self.claim.terms)
+        return length > _SHORT_STATEMENT and self.closeness() < 0.75
 
     def _counterparts(self, claimed: Clause) -> list[Counterpart]:
         weights = _weights(claimed)

@@ -133,6 +133,15 @@ def carry_subjects(clauses: list[Clause]) -> None:
             clause.implied_subject = subject
         elif own := _subject(clause):
             subject = own
+        opening = clause.sentence[0]
+        if clause is not opening and _only_sets_scene(opening):
+            clause.implied_subject |= opening.terms
+
+
+def _only_sets_scene(clause: Clause) -> bool:
+    """Such as "In Leeds," which holds for the whole sentence."""
+    says_something = any(word.pole or word.written in finite_verbs() for word in clause.words)
+    return len(clause.terms) <= 4 and not (says_something or clause.amounts or clause.having(Role.NEGATION))
 
 
 def _lacks_subject(clause: Clause) -> bool:

@@ -7,32 +7,33 @@ from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Statement
 from dr.rules import figures, polarity, quotations, relevance, strength, subjects, workings
-from dr.rules.case import Case, Context
+from dr.rules.case import Background, Case
 from dr.rules.flags import Flag, FlagCode
 
 # The share of the remaining doubt that each flag adds.
 _WARNING_WEIGHT = 0.25
 _NOTE_WEIGHT = 0.1
+_RISK_ACROSS_LANGUAGES = 0.5
 
 
-class Outcome(NamedTuple):
+class Scrutiny(NamedTuple):
     flags: list[Flag]
     risk: float
 
 
-def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Context) -> Outcome:
+def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Background) -> Scrutiny:
     case = Case(statement, evidence, context)
     flags = list(workings.check(case))
     if not evidence:
         flags += _uncited(statement)
-        return Outcome(flags, _with_flags(0, flags) if statement.is_own else 1.0)
+        return Scrutiny(flags, _with_flags(0, flags) if statement.is_own else 1.0)
     flags += quotations.check(case)
     found = [*figures.check(case), *polarity.check(case), *strength.check(case), *subjects.check(case)]
     if statement.is_own:
         flags += (flag._replace(is_note=True) for flag in found)
-        return Outcome(flags, _with_flags(0, flags))
+        return Scrutiny(flags, _with_flags(0, flags))
     flags = list(dict.fromkeys([*flags, *found, *relevance.check(case)]))
-    return Outcome(flags, _with_flags(_unfamiliarity(case), flags))
+    return Scrutiny(flags, _with_flags(_unfamiliarity(case), flags))
 
 
 def _uncited(statement: Statement) -> list[Flag]:
@@ -44,14 +45,19 @@ def _uncited(statement: Statement) -> list[Flag]:
 
 
 def _unfamiliarity(case: Case) -> float:
-    """How much of the statement the evidence lacks. Each missing word counts, as well as their share."""
-    terms = case.claim.terms
+    """How much of the statement the evidence lacks: of its subjects, of all its words, and of its pairs of words."""
     if not case.comparable:
-        return 0.5
-    if not terms:
-        return 0.2
-    missing = len(terms - case.known_terms)
-    return 0.05 + 0.5 * missing / len(terms) + 0.25 * missing / (missing + 4)
+        return _RISK_ACROSS_LANGUAGES
+    readings = [reading for passage in case.passages for reading in (passage.body, passage.title)]
+    terms = _share_missing(case.claim.terms, [reading.terms for reading in readings])
+    words = _share_missing(case.claim.lower_words, [reading.lower_words for reading in readings])
+    pairs = _share_missing(case.claim.term_pairs, [reading.term_pairs for reading in readings])
+    return 0.05 + 0.3 * terms + 0.3 * words + 0.15 * pairs
+
+
+def _share_missing(claimed: frozenset[str], known: list[frozenset[str]]) -> float:
+    missing = [each for each in claimed if not any(each in some for some in known)]
+    return len(missing) / len(claimed) if claimed else 0
 
 
 def _with_flags(risk: float, flags: list[Flag]) -> float:

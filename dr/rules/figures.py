@@ -66,7 +66,7 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
             other = fits[kind][0]
             code = FlagCode.BOUND_MISMATCH if kind == Fit.OTHER_BOUND else FlagCode.UNIT_MISMATCH
             message = contrast(written, wording(other.reading, other.figure))
-            yield Flag(code, message, "Give it as the source does.", wording=written)
+            yield Flag(code, message, "Give it as the source does.", case.is_loose, wording=written)
             return
     rivals = attachment.rivals(case, figure, found)
     if _is_given(case, figure, has_rival=bool(rivals)) or (not rivals and _is_derived(figure, found)):

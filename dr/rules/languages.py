@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from dr.rules.tokens import Token, sections, words_under
+from dr.rules.tokens import TextToken, sections, words_under
 
 ENGLISH = "en"
 _LATIN = "LATIN"
@@ -50,7 +50,7 @@ def _script(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
 
 
-def language_of(tokens: Sequence[Token]) -> Language:
+def language_of(tokens: Sequence[TextToken]) -> Language:
     words = [token for token in tokens if token.lower[0].isalpha()]
     scripts = Counter(_script(word.lower[0]) for word in words)
     if not scripts:
@@ -64,7 +64,7 @@ def language_of(tokens: Sequence[Token]) -> Language:
     return Language(_LATIN, _latin_codes(words))
 
 
-def _latin_codes(words: Sequence[Token]) -> frozenset[str]:
+def _latin_codes(words: Sequence[TextToken]) -> frozenset[str]:
     counts = {code: sum(word.lower in small_words(code) for word in words) for code in sections("languages")}
     best = max(counts.values())
     accented = sum(not word.lower.isascii() and word.written.islower() for word in words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 from dr.model.states import State
-from dr.rules.tokens import Phrases, sections, words_under
+from dr.rules.tokens import PhraseTable, sections, words_under
 
 # Stems are cut to this length, which joins "efficient" to "efficiency", and the forms of other languages' words.
 _STEM_LENGTH = 6
@@ -67,8 +67,8 @@ OFFERS = "suppor"
 
 
 @cache
-def lexicon() -> Phrases[Role | Pole | Synonym]:
-    phrases: Phrases[Role | Pole | Synonym] = Phrases()
+def lexicon() -> PhraseTable[Role | Pole | Synonym]:
+    phrases: PhraseTable[Role | Pole | Synonym] = PhraseTable()
     for role, lines in sections("roles").items():
         phrases.add(" ".join(lines), Role(role))
     phrases.add(" ".join(words_under("places")), Role.PLACE)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from dr.rules.case import Passage
+from dr.rules.case import CitedText
 from dr.rules.clauses import Word
 from dr.rules.lexicon import Role, everyday_words, stem, unaccented
 from dr.rules.reading import Reading
@@ -94,10 +94,10 @@ def capitalised_openers(reading: Reading) -> list[Name]:
     return [name for word in words if (name := Name(word, reading, is_uncertain=True)).opens]
 
 
-def is_in(name: Name, passage: Passage) -> bool:
+def is_in(name: Name, passage: CitedText) -> bool:
     key = name.key
     readings = (passage.body, passage.title)
-    if any(key in _lower_words(reading) or key.removesuffix("s") in _lower_words(reading) for reading in readings):
+    if any(key in reading.lower_words or key.removesuffix("s") in reading.lower_words for reading in readings):
         return True
     if len(key) == 1:
         return False
@@ -131,11 +131,6 @@ def _is_other_form(one: str, other: str) -> bool:
     if len(shorter) < 4 or not one.isalpha() or not other.isalpha():
         return False
     return longer.startswith(shorter[: max(4, len(shorter) - 1)]) and len(longer) > len(shorter)
-
-
-@lru_cache(maxsize=2048)
-def _lower_words(reading: Reading) -> frozenset[str]:
-    return frozenset(_POSSESSIVE.sub("", unaccented(token.lower)) for token in reading.tokens)
 
 
 @lru_cache(maxsize=2048)

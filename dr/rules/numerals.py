@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dr.rules.tokens import Token, lower_at
+from dr.rules.tokens import TextToken, lower_at
 from dr.rules.units import NO_UNIT, PERCENT, RATIO, Measure, number_words, share, units
 
 _HAN_DIGITS = dict(zip("〇零一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
@@ -27,7 +27,7 @@ class Numeral(NamedTuple):
     is_faint: bool = False
 
 
-def read_numeral(tokens: Sequence[Token], start: int, decimal_comma: bool) -> Numeral | None:
+def read_numeral(tokens: Sequence[TextToken], start: int, decimal_comma: bool) -> Numeral | None:
     first = tokens[start].lower
     if first[-1].isdecimal() and not first[0].isalpha():
         return _digits(tokens, start, decimal_comma)
@@ -46,7 +46,7 @@ def plain(digits: str) -> Measure:
     return Measure(float(digits), NO_UNIT, step, step * 10**zeros)
 
 
-def _digits(tokens: Sequence[Token], start: int, decimal_comma: bool) -> Numeral:
+def _digits(tokens: Sequence[TextToken], start: int, decimal_comma: bool) -> Numeral:
     written = tokens[start].lower.replace(" ", "")
     readings = []
     if _GROUPED_BY_STOPS.fullmatch(written) and (decimal_comma or not re.fullmatch(r"\d+\.\d+", written)):
@@ -61,7 +61,7 @@ def _digits(tokens: Sequence[Token], start: int, decimal_comma: bool) -> Numeral
     return Numeral(start + 1, measures)
 
 
-def _part(tokens: Sequence[Token], end: int, numerator: float, denominator: float) -> Numeral:
+def _part(tokens: Sequence[TextToken], end: int, numerator: float, denominator: float) -> Numeral:
     """A fraction of a unit, as in "half an hour", or else a share."""
     after = end + 1 if lower_at(tokens, end) == "of" else end
     if lower_at(tokens, after) in _ARTICLES:
@@ -73,7 +73,7 @@ def _part(tokens: Sequence[Token], end: int, numerator: float, denominator: floa
     return Numeral(end, [share(numerator, denominator), Measure(value, RATIO, 0.05, 0.1)], is_spelt=True)
 
 
-def _fraction(tokens: Sequence[Token], start: int) -> Numeral | None:
+def _fraction(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     before = lower_at(tokens, start - 1)
     length, values = number_words("denominator").starting(tokens, start)
     if values == [2] and before not in _NO_HALF:
@@ -93,7 +93,7 @@ def _fraction(tokens: Sequence[Token], start: int) -> Numeral | None:
     return None
 
 
-def _multiple(tokens: Sequence[Token], start: int) -> Numeral | None:
+def _multiple(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     length, values = number_words("multiple").starting(tokens, start)
     if not values or lower_at(tokens, start + length) in ("blind", "blinded", "check", "glazing", "digit", "digits"):
         return None
@@ -103,7 +103,7 @@ def _multiple(tokens: Sequence[Token], start: int) -> Numeral | None:
     return Numeral(start + length, measures, is_spelt=True)
 
 
-def _spelt(tokens: Sequence[Token], start: int) -> Numeral | None:
+def _spelt(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     if tokens[start].lower in ("a", "an"):
         return _article(tokens, start)
     total, group, end = 0.0, 0.0, start
@@ -130,14 +130,14 @@ def _spelt(tokens: Sequence[Token], start: int) -> Numeral | None:
     return Numeral(end, [measure], is_spelt=True, is_faint=value <= 1)
 
 
-def _continues(tokens: Sequence[Token], start: int, index: int) -> bool:
+def _continues(tokens: Sequence[TextToken], start: int, index: int) -> bool:
     """Whether the "and" at an index is that of "two hundred and five"."""
     if index == start or not number_words("scale").of(tokens[index - 1 : index]):
         return False
     return bool(number_words("cardinal").of(tokens[index + 1 : index + 2]))
 
 
-def _article(tokens: Sequence[Token], start: int) -> Numeral | None:
+def _article(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     if number_words("scale").starting(tokens, start + 1)[0]:
         return Numeral(start + 1, [Measure(1, NO_UNIT, 0.1, 1)], is_spelt=True)
     if len(lower_at(tokens, start + 1)) > 2 and units().starting(tokens, start + 1)[0]:
@@ -145,7 +145,7 @@ def _article(tokens: Sequence[Token], start: int) -> Numeral | None:
     return None
 
 
-def _han(tokens: Sequence[Token], start: int) -> Numeral | None:
+def _han(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     if tokens[start].lower == "百" and _spells(tokens, start + 1, "分之"):
         percent = read_numeral(tokens, start + 3, False) if start + 3 < len(tokens) else None
         if percent:
@@ -168,11 +168,11 @@ def _tenths(tenths: float, end: int) -> Numeral:
     return Numeral(end, [Measure(tenths * 10, PERCENT, 6, 10)], is_spelt=True)
 
 
-def _spells(tokens: Sequence[Token], start: int, word: str) -> bool:
+def _spells(tokens: Sequence[TextToken], start: int, word: str) -> bool:
     return all(lower_at(tokens, index) == character for index, character in enumerate(word, start))
 
 
-def _han_value(tokens: Sequence[Token], start: int) -> tuple[float, int]:
+def _han_value(tokens: Sequence[TextToken], start: int) -> tuple[float, int]:
     total, group, digits, end = 0.0, 0.0, 0.0, start
     while end - start < _MOST_DIGITS:
         character = lower_at(tokens, end)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dr.model.evidence import Evidence
 from dr.prose import figures
 from dr.prose.document import Working, flatten, plain_text
-from dr.prose.statements import Scope
+from dr.prose.statements import CitationScope
 from dr.rules import quotations
 from dr.rules.flags import Flag, FlagCode
 
@@ -19,7 +19,7 @@ _Value = tuple[str, bool]
 
 class ParagraphCheck:
     def __init__(
-        self, items: Sequence[Evidence], questions: Sequence[str], cited: Callable[[Scope], list[Evidence]]
+        self, items: Sequence[Evidence], questions: Sequence[str], cited: Callable[[CitationScope], list[Evidence]]
     ) -> None:
         self._questions = questions
         self._cited = cited
@@ -27,9 +27,9 @@ class ParagraphCheck:
         for item in items:
             self._details[item.source].add(f"{item.title} {item.published}")
         self._source_figures: dict[str, set[_Value]] = {}
-        self._missing: dict[Scope, set[_Value]] = {}
+        self._missing: dict[CitationScope, set[_Value]] = {}
 
-    def second(self, flag: Flag, scope: Scope) -> Flag:
+    def second(self, flag: Flag, scope: CitationScope) -> Flag:
         if not flag.wording:
             return flag
         if flag.code == FlagCode.QUOTATION_UNSUPPORTED:
@@ -40,14 +40,14 @@ class ParagraphCheck:
             return flag
         return flag._replace(code=FlagCode.FIGURE_UNSUPPORTED, is_note=False, is_released=True)
 
-    def _lacks_quotation(self, quotation: str, scope: Scope) -> bool:
+    def _lacks_quotation(self, quotation: str, scope: CitationScope) -> bool:
         items = self._cited(scope)
         whole = plain_text(scope.content)
         if not items or quotation not in ([whole.strip()] if scope.is_quotation else quotations.quotations_in(whole)):
             return False
         return not quotations.is_quoted(quotation, quotations.quotable(items, self._questions))
 
-    def _missing_figures(self, scope: Scope) -> set[_Value]:
+    def _missing_figures(self, scope: CitationScope) -> set[_Value]:
         items = self._cited(scope)
         if not items:
             return set()

@@ -15,9 +15,9 @@ def check(case: Case) -> Iterator[Flag]:
             continue
         message = contrast(claimed.written, counterparts[0].clause.written)
         if all(direction.is_reversed(claimed, counterpart) for counterpart in counterparts):
-            yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY)
+            yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY, case.is_loose)
         elif all(negation.is_negated(case, claimed, counterpart) for counterpart in counterparts):
-            yield Flag(FlagCode.NEGATION_REVERSED, message, _REMEDY)
+            yield Flag(FlagCode.NEGATION_REVERSED, message, _REMEDY, case.is_loose)
         elif clauses := direction.misordered(case, claimed):
             message = contrast(claimed.written, " … ".join(clause.written for clause in clauses))
-            yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY)
+            yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY, case.is_loose)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from dr.model.states import State
 from dr.rules.languages import ENGLISH, small_words
 from dr.rules.numerals import Numeral, read_numeral
-from dr.rules.tokens import Phrases, Token, lower_at, sections
+from dr.rules.tokens import PhraseTable, TextToken, lower_at, sections
 from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, TIME, YEAR, Measure, Unit, number_words, share, units
 
 _MINUS = ("-", "minus", "下")
@@ -56,14 +56,14 @@ class Quantity:
 
 
 @cache
-def _bounds(ending: str) -> Phrases[Bound]:
-    phrases: Phrases[Bound] = Phrases()
+def _bounds(ending: str) -> PhraseTable[Bound]:
+    phrases: PhraseTable[Bound] = PhraseTable()
     for bound in Bound.words():
         phrases.add(" ".join(sections("bounds").get(bound + ending, [])), Bound(bound))
     return phrases
 
 
-def read_quantities(tokens: Sequence[Token], decimal_comma: bool) -> list[Quantity]:
+def read_quantities(tokens: Sequence[TextToken], decimal_comma: bool) -> list[Quantity]:
     found: list[Quantity] = []
     position = 0
     while position < len(tokens):
@@ -80,7 +80,7 @@ def read_quantities(tokens: Sequence[Token], decimal_comma: bool) -> list[Quanti
     return found
 
 
-def _month(tokens: Sequence[Token], position: int) -> Quantity | None:
+def _month(tokens: Sequence[TextToken], position: int) -> Quantity | None:
     token = tokens[position]
     before, after = lower_at(tokens, position - 1), lower_at(tokens, position + 1)
     numbers = number_words("month").of([token])
@@ -94,7 +94,7 @@ def _month(tokens: Sequence[Token], position: int) -> Quantity | None:
     return None
 
 
-def _is_dated(tokens: Sequence[Token], position: int) -> bool:
+def _is_dated(tokens: Sequence[TextToken], position: int) -> bool:
     """Whether the name of a month is no other word, such as "May" or "Jan"."""
     before, after = lower_at(tokens, position - 1), lower_at(tokens, position + 1)
     if after == ".":
@@ -108,7 +108,7 @@ def _is_year(digits: str) -> bool:
     return len(digits) == 4 and digits.isdecimal() and "1500" <= digits <= "2199"
 
 
-def _quantity(tokens: Sequence[Token], start: int, numeral: Numeral, free_from: int) -> Quantity:
+def _quantity(tokens: Sequence[TextToken], start: int, numeral: Numeral, free_from: int) -> Quantity:
     quantity = Quantity(start, numeral.end, tokens[start].lower, numeral.measures, numeral.is_spelt, numeral.is_faint)
     if not quantity.measures or quantity.unit != NO_UNIT:
         return quantity
@@ -138,14 +138,14 @@ def _quantity(tokens: Sequence[Token], start: int, numeral: Numeral, free_from: 
     return quantity
 
 
-def _is_version(tokens: Sequence[Token], position: int) -> bool:
+def _is_version(tokens: Sequence[TextToken], position: int) -> bool:
     if "." not in tokens[position].lower or not position:
         return False
     before = tokens[position - 1]
     return before.lower == "version" or (before.written[0].isupper() and before.lower not in small_words(ENGLISH))
 
 
-def _is_in_name(tokens: Sequence[Token], quantity: Quantity) -> bool:
+def _is_in_name(tokens: Sequence[TextToken], quantity: Quantity) -> bool:
     """Such as "3D" and "uranium-235"."""
     following = lower_at(tokens, quantity.end)
     if _touches(tokens, quantity.end) and len(following) == 1 and following.isascii() and following.isalpha():
@@ -154,22 +154,22 @@ def _is_in_name(tokens: Sequence[Token], quantity: Quantity) -> bool:
     return is_hyphenated and lower_at(tokens, quantity.start - 2).isalpha()
 
 
-def _has_unit(tokens: Sequence[Token], position: int) -> bool:
+def _has_unit(tokens: Sequence[TextToken], position: int) -> bool:
     return bool(units().starting(tokens, position)[0])
 
 
-def _touches(tokens: Sequence[Token], position: int) -> bool:
+def _touches(tokens: Sequence[TextToken], position: int) -> bool:
     return 0 < position < len(tokens) and tokens[position - 1].end == tokens[position].start
 
 
-def _take_half(tokens: Sequence[Token], quantity: Quantity) -> None:
+def _take_half(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     if [token.lower for token in tokens[quantity.end : quantity.end + 3]] == ["and", "a", "half"]:
         quantity.measures = [measure._replace(value=measure.value + 0.5, step=0.1) for measure in quantity.measures]
         quantity.end += 3
         quantity.is_faint = False
 
 
-def _take_scale(tokens: Sequence[Token], quantity: Quantity) -> None:
+def _take_scale(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     if lower_at(tokens, quantity.end) in ("多", "余") and number_words("scale").starting(tokens, quantity.end + 1)[0]:
         quantity.end += 1
         quantity.bound = Bound.ABOVE
@@ -187,7 +187,7 @@ def _take_scale(tokens: Sequence[Token], quantity: Quantity) -> None:
         quantity.end += length
 
 
-def _take_unit(tokens: Sequence[Token], quantity: Quantity) -> None:
+def _take_unit(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     position = quantity.end
     if lower_at(tokens, position) in ("de", "+", "多", "余") and _has_unit(tokens, position + 1):
         quantity.bound = Bound.EXACT if tokens[position].lower == "de" else Bound.AT_LEAST
@@ -200,7 +200,7 @@ def _take_unit(tokens: Sequence[Token], quantity: Quantity) -> None:
         _take_half(tokens, quantity)
 
 
-def _take_sign(tokens: Sequence[Token], quantity: Quantity, free_from: int) -> None:
+def _take_sign(tokens: Sequence[TextToken], quantity: Quantity, free_from: int) -> None:
     position = quantity.start - 1
     sign = lower_at(tokens, position)
     if sign not in _MINUS or (sign == "下" and lower_at(tokens, position - 1) != "零"):
@@ -214,7 +214,7 @@ def _take_sign(tokens: Sequence[Token], quantity: Quantity, free_from: int) -> N
     quantity.start = position - 1 if sign == "下" else position
 
 
-def _join(tokens: Sequence[Token], one: Quantity, other: Quantity) -> None:
+def _join(tokens: Sequence[TextToken], one: Quantity, other: Quantity) -> None:
     """Read "15 to 20%", "$5-10 million", "2019-20" and "one in five"."""
     if not one.measures or not other.measures or other.start - one.end > 3:
         return
@@ -228,6 +228,8 @@ def _join(tokens: Sequence[Token], one: Quantity, other: Quantity) -> None:
         return
     if part.unit == YEAR and len(other.digits) == 2 and whole.unit == NO_UNIT:
         other.measures.insert(0, Measure(part.value // 100 * 100 + whole.value, YEAR, 1, 1))
+    if one.is_date and other.is_date and between[0] in _DASHES:
+        one.partner, other.partner = other, one
     if one.is_date or other.is_date or between == ["/"]:
         return
     opener = lower_at(tokens, one.start - 1)
@@ -243,11 +245,11 @@ def _join(tokens: Sequence[Token], one: Quantity, other: Quantity) -> None:
         one.measures[:0] = [one.measures[0].scaled(size) for size in scales or [scale]]
 
 
-def _last_digits(tokens: Sequence[Token], quantity: Quantity) -> int:
+def _last_digits(tokens: Sequence[TextToken], quantity: Quantity) -> int:
     return next(index for index in range(quantity.start, quantity.end) if tokens[index].lower == quantity.digits)
 
 
-def _take_bound(tokens: Sequence[Token], quantity: Quantity) -> None:
+def _take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     if quantity.is_date:
         return
     length, bounds = _bounds("").ending(tokens, quantity.start)

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
 
 from dr.rules import languages
 from dr.rules.clauses import Clause, Word, carry_subjects, sentence_clauses
-from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem
+from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem, unaccented
 from dr.rules.quantities import Quantity, read_quantities
 from dr.rules.tokens import is_unspaced, lower_at, tokenize
 from dr.rules.units import TIME, number_words, units
@@ -40,6 +40,15 @@ class Reading:
         self.clause_of = {figure: clause for clause in self.clauses for figure in clause.quantities}
         self.terms = frozenset().union(*(clause.terms for clause in self.clauses))
         self._give_periods()
+
+    @cached_property
+    def lower_words(self) -> frozenset[str]:
+        words = (token.lower for token in self.tokens if token.lower[0].isalnum())
+        return frozenset(unaccented(word).removesuffix("'s") for word in words)
+
+    @cached_property
+    def term_pairs(self) -> frozenset[str]:
+        return frozenset(map(" ".join, pairwise(word.term for word in self.words if word.term)))
 
     def written(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end].strip(" .,;:。，；")

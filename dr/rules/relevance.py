@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dr.base.text import shorten
-from dr.rules.case import Case, Passage, contrast
+from dr.rules.case import Case, CitedText, contrast
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.names import names_in
 from dr.rules.tokens import is_unspaced
@@ -27,7 +27,9 @@ def check(case: Case) -> Iterator[Flag]:
         for passage in case.passages:
             if not _shares(case.claim.terms, passage) and not _shares_figure(case, passage):
                 message = f"@{passage.item.id} seems to be about something else: “{shorten(passage.body.text, 100)}”"
-                yield Flag(FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.")
+                yield Flag(
+                    FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.", case.is_loose
+                )
 
 
 def _unrelated(case: Case, is_note: bool) -> Flag:
@@ -37,7 +39,7 @@ def _unrelated(case: Case, is_note: bool) -> Flag:
     return Flag(FlagCode.STATEMENT_UNCITED, message, "Add [@id], or mark it as your judgement with {own}.", is_note)
 
 
-def _shares(terms: frozenset[str], passage: Passage) -> bool:
+def _shares(terms: frozenset[str], passage: CitedText) -> bool:
     known = passage.body.terms | passage.title.terms
     if terms & known:
         return True
@@ -54,7 +56,7 @@ def _shares(terms: frozenset[str], passage: Passage) -> bool:
     )
 
 
-def _shares_figure(case: Case, passage: Passage) -> bool:
+def _shares_figure(case: Case, passage: CitedText) -> bool:
     """A year in common is no sign of one subject, and nor is a bare "one"."""
     if case.statement.workings:
         return True

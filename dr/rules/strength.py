@@ -19,11 +19,16 @@ def check(case: Case) -> Iterator[Flag]:
             continue
         message = contrast(claimed.written, _wording(counterparts[0].clause))
         if all(_finds_cause(case, claimed, each) for each in counterparts):
-            yield Flag(FlagCode.CAUSE_UNSUPPORTED, message, "The source reports an association: say no more than that.")
+            yield Flag(
+                FlagCode.CAUSE_UNSUPPORTED,
+                message,
+                "The source reports an association: say no more than that.",
+                case.is_loose,
+            )
         elif all(_overstates(case, claimed, each) for each in counterparts):
-            yield Flag(FlagCode.HEDGE_DROPPED, message, "Claim no more than the source does.")
+            yield Flag(FlagCode.HEDGE_DROPPED, message, "Claim no more than the source does.", case.is_loose)
         elif all(_drops_hedge(case, claimed, each) for each in counterparts):
-            is_note = counterparts[0].closeness < 0.75 or len(claimed.terms) < 2
+            is_note = case.is_loose or counterparts[0].closeness < 0.75 or len(claimed.terms) < 2
             yield Flag(FlagCode.HEDGE_DROPPED, message, "Keep the source's hedge.", is_note)
 
 

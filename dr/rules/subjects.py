@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from dr.prose.statements import Form
 from dr.rules.case import Case
+from dr.rules.clauses import terms_of
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import finite_verbs
 from dr.rules.names import Name, capitalised_openers, is_in, names_in
 
+# Among this many names that the evidence has, one more is mostly a detail from elsewhere in the source.
+_CROWD = 4
 _TELLS_NOTHING = ("the", "and", "of", "a", "to")
 
 
@@ -22,27 +25,30 @@ def check(case: Case) -> Iterator[Flag]:
         return
     known = [name for name in names if name not in missing]
     rivals = _rivals(case)
-    closeness = _closeness(case, missing)
+    closeness = case.closeness(left_out=terms_of(name.word for name in missing))
     flags = [flag for name in missing if (flag := _flag(case, name, known, rivals, closeness))]
     yield from sorted(flags, key=lambda flag: flag.is_note)[:1]
 
 
 def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closeness: float) -> Flag | None:
     swapped = [rival for rival in rivals if _takes_place_of(name, rival)]
+    neighbours = [other for other in known if _are_adjacent(name, other)]
+    if neighbours:
+        swapped = [rival for rival in swapped if any(each.key in (rival.before, rival.after) for each in neighbours)]
     is_asked = any(name.word.term in question.terms for question in case.questions)
     if name.is_uncertain and not _is_asked_name(case, name) and not (swapped and closeness >= 0.5):
         return None
     # The evidence may give only a surname, and need not name what the whole study is about.
-    if not swapped and (any(_are_adjacent(name, other) for other in known) or (is_asked and not rivals)):
+    if not swapped and (neighbours or (is_asked and not rivals)):
         return None
     if swapped:
-        is_sure = closeness >= 0.5
+        is_sure = closeness >= 0.75 or (closeness >= 0.5 and not case.is_loose)
     elif is_asked:
-        is_sure = any(_is_asked_name(case, rival) for rival in rivals)
+        is_sure = not case.is_loose and any(_is_asked_name(case, rival) for rival in rivals)
     else:
-        is_sure = closeness >= 0.75 and case.statement.form != Form.HEADING
+        is_sure = closeness >= 0.75 and len(known) < _CROWD and case.statement.form != Form.HEADING
     message = f"This names “{name.word.written}”, which the evidence cited here does not."
-    if shown := swapped or [rival for rival in rivals if not rival.is_uncertain or _is_asked_name(case, rival)]:
+    if shown := swapped or [rival for rival in rivals if not rival.is_uncertain and not rival.word.written.isupper()]:
         message += f" It names “{shown[0].word.written}”."
     return Flag(FlagCode.NAME_UNSUPPORTED, message, "Check the name, or cite a passage that has it.", not is_sure)
 
@@ -50,18 +56,6 @@ def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closene
 def _is_asked_name(case: Case, name: Name) -> bool:
     asked = (other for question in case.questions for other in names_in(question))
     return any(other.key == name.key and not other.is_uncertain for other in asked)
-
-
-def _closeness(case: Case, missing: list[Name]) -> float:
-    """How closely the rest of the statement follows the sentences of the evidence that are nearest to it."""
-    rest = case.claim.terms - {name.word.term for name in missing}
-    nearest = frozenset().union(*(clause.terms for clause in case.nearest_clauses))
-    titles = frozenset().union(*(passage.title.terms for passage in case.passages))
-    digits = {figure.digits for clause in case.nearest_clauses for figure in clause.quantities}
-    figures = sum(figure.digits in digits for figure in case.claim.quantities if not figure.is_faint)
-    if not rest and not figures:
-        return 1
-    return (len(rest & (nearest | titles)) + figures) / (len(rest) + figures)
 
 
 def _rivals(case: Case) -> list[Name]:

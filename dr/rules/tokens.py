@@ -25,7 +25,7 @@ _PLAIN = {"’": "'", "−": "-", "‐": "-", "‑": "-", "٪": "%", "٫": ".", 
 Meaning = TypeVar("Meaning")
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     start: int
     end: int
     written: str
@@ -47,7 +47,7 @@ def _plain(character: str) -> str:
     return _PLAIN.get(character, _PLAIN.get(folded, folded))
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str) -> list[TextToken]:
     """Addresses and reference marks such as [12] are left out."""
     if not text.isascii():
         text = "".join(map(_plain, text))
@@ -56,13 +56,13 @@ def tokenize(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         written = found[0].replace("，", ",").replace("℃", "°c").replace("℉", "°f")
         if written in ("°c", "°f"):
-            tokens.append(Token(found.start(), found.end(), "°", "°"))
+            tokens.append(TextToken(found.start(), found.end(), "°", "°"))
             written = written[1]
-        tokens.append(Token(found.start(), found.end(), written, written.lower()))
+        tokens.append(TextToken(found.start(), found.end(), written, written.lower()))
     return tokens
 
 
-class Phrases(Generic[Meaning]):
+class PhraseTable(Generic[Meaning]):
     """Finds the longest known phrase at a place."""
 
     def __init__(self) -> None:
@@ -80,7 +80,7 @@ class Phrases(Generic[Meaning]):
                 self._longest_from[key[0]] = max(len(key), self._longest_from.get(key[0], 0))
                 self._longest_to[key[-1]] = max(len(key), self._longest_to.get(key[-1], 0))
 
-    def starting(self, tokens: Sequence[Token], start: int) -> tuple[int, list[Meaning]]:
+    def starting(self, tokens: Sequence[TextToken], start: int) -> tuple[int, list[Meaning]]:
         """The number of tokens in the phrase, and what it can mean. Zero and nothing when there is none."""
         if not 0 <= start < len(tokens):
             return 0, []
@@ -89,7 +89,7 @@ class Phrases(Generic[Meaning]):
                 return length, meanings
         return 0, []
 
-    def ending(self, tokens: Sequence[Token], end: int) -> tuple[int, list[Meaning]]:
+    def ending(self, tokens: Sequence[TextToken], end: int) -> tuple[int, list[Meaning]]:
         if end <= 0:
             return 0, []
         for length in range(min(self._longest_to.get(tokens[end - 1].lower, 0), end), 0, -1):
@@ -97,7 +97,7 @@ class Phrases(Generic[Meaning]):
                 return length, meanings
         return 0, []
 
-    def of(self, tokens: Sequence[Token]) -> list[Meaning]:
+    def of(self, tokens: Sequence[TextToken]) -> list[Meaning]:
         return self._meanings.get(tuple(token.lower for token in tokens), [])
 
 
@@ -130,5 +130,5 @@ def words_under(name: str, heading: str = "") -> list[str]:
     return " ".join(sections(name)[heading]).split()
 
 
-def lower_at(tokens: Sequence[Token], index: int) -> str:
+def lower_at(tokens: Sequence[TextToken], index: int) -> str:
     return tokens[index].lower if 0 <= index < len(tokens) else ""

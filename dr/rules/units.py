@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from dr.rules.tokens import Phrases, sections
+from dr.rules.tokens import PhraseTable, sections
 
 
 class Unit(NamedTuple):
@@ -72,8 +72,8 @@ def _valued(name: str, heading: str) -> list[tuple[float, str]]:
 
 
 @cache
-def units() -> Phrases[Unit]:
-    phrases: Phrases[Unit] = Phrases()
+def units() -> PhraseTable[Unit]:
+    phrases: PhraseTable[Unit] = PhraseTable()
     for dimension in sections("units"):
         for size, names in _valued("units", dimension):
             phrases.add(names, Unit(dimension, size))
@@ -81,8 +81,8 @@ def units() -> Phrases[Unit]:
 
 
 @cache
-def number_words(heading: str) -> Phrases[float]:
-    phrases: Phrases[float] = Phrases()
+def number_words(heading: str) -> PhraseTable[float]:
+    phrases: PhraseTable[float] = PhraseTable()
     for value, names in _valued("numbers", heading):
         phrases.add(names, value)
     return phrases

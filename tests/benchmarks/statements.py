@@ -16,8 +16,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "rules"))
 
 import labelled
 
-from dr.prose.statements import Form, Scope, Statement
-from dr.rules.case import Context
+from dr.prose.statements import CitationScope, Form, Statement
+from dr.rules.case import Background
 from dr.rules.engine import apply_rules
 from dr.rules.languages import small_words
 
@@ -77,8 +77,8 @@ def score_real(name, claims, show):
     counts, total = Counter(), Counter()
     scores = {"risk": [], "word overlap": [], "overlap without small words": []}
     for words, items, question, is_supported in claims:
-        statement = Statement(Form.SENTENCE, words, 1, Scope([], 1, []), [None], [], False, [], [])
-        outcome = apply_rules(statement, items, Context((question,)))
+        statement = Statement(Form.SENTENCE, words, 1, CitationScope([], 1, []), [None], [], False, [], [])
+        outcome = apply_rules(statement, items, Background((question,)))
         source = " ".join(f"{item.title} {item.excerpt}" for item in items)
         scores["risk"].append((outcome.risk, is_supported))
         scores["word overlap"].append((-overlap(words, source), is_supported))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dr.model.evidence import Evidence
 from dr.prose.parsing import parse
 from dr.prose.statements import split
-from dr.rules.case import Context
+from dr.rules.case import Background
 from dr.rules.engine import apply_rules
 
 CASES = Path(__file__).parent / "cases"
@@ -57,7 +57,7 @@ def outcomes(text, items, questions=()):
     found = []
     for statement in split(parse(text, with_marks=True)).statements:
         ids = dict.fromkeys(id for citation in statement.citations or statement.borrowed for id in citation.ids)
-        found.append(apply_rules(statement, [items[id] for id in ids], Context(questions)))
+        found.append(apply_rules(statement, [items[id] for id in ids], Background(questions)))
     return found
 
 

@@ -47,7 +47,7 @@ def differences(holdings: Holdings, url: str, name: str, apart_from: str = "") -
     held = holdings.at(url)
     earlier = [copy for copy in held.copies if copy.name != name]
     source = holdings.prepared(name) if earlier and len(earlier) == len(held.copies) else None
-    if source is None or source.doubt:
+    if source is None or source.doubt or not any(holdings.document(copy.name) for copy in earlier):
         return ""
     quotes = {item.excerpt: item for item in held.items if _is_standing_quote(item) and item.id != apart_from}
     lost = [tried for tried in map(source.checked, quotes.values()) if tried.quote is QuoteStatus.MISMATCH]

@@ -3,7 +3,8 @@ import re
 import pytest
 
 import dr
-from dr.model.problems import ERRORS, WARNINGS
+from dr.model.problems import SEVERITIES
+from dr.rules.flags import FlagCode
 from tests.support import PROJECT, QUOTE, files_in, item, section, sourced
 
 
@@ -160,5 +161,7 @@ def test_github_annotations_are_escaped_and_relative_to_the_repository(study):
 
 
 def test_every_code_is_documented_with_its_severity():
-    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", (PROJECT / "docs/checks.md").read_text())
-    assert dict(rows) == dict.fromkeys(ERRORS, "error") | dict.fromkeys(WARNINGS, "warning")
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|note) \|", (PROJECT / "docs/checks.md").read_text())
+    assert dict(rows) == SEVERITIES
+    rules = (PROJECT / "docs/statements.md").read_text()
+    assert [code for code in FlagCode if f"`{code}`" not in rules] == []

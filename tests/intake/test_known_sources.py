@@ -142,7 +142,7 @@ def test_another_studys_sources_come_as_leads_with_their_text(saved, second):
     dr.reject(saved, "https://advert.org/page", "It is an advert.")
     result = second.json("import", saved.root, "-s", "2")
     assert (result["added"], result["format"]) == (2, "study") and "It is an advert." in result["warnings"][0]
-    assert second.have() == [0, 0, 0] and dr.import_leads(second, saved.root / "plan.json", "2").added == 0
+    assert not any(second.have()) and dr.import_leads(second, saved.root / "plan.json", "2").added == 0
     new = listed(second, second.add(bare(REPLICAS)))
     assert (new.quote, new.title, new.fetched_at) == ("verified", "Title of kestrel", "2026-05-06T10:14:00Z")
 

@@ -76,7 +76,7 @@ def test_every_shape_gives_the_same_item(study, shape):
         (b"[" * 100_000, "nested"),
         (b"a: " + b"[" * 100_000, "nest"),
         (b"a: " + b"[" * 40 + b"]" * 40, "nested"),
-        (b"just some words", "not a list of evidence"),
+        (b"just some words", "not a list of entries"),
         (b'{"question": "Q", "subquestions": []}', "a plan, not a record file"),
         (json.dumps([ENTRY | {"excerpt": "x" * (limits.EXCERPT_CHARS + 1)}]).encode(), "the limit is 50,000"),
     ],

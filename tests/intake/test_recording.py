@@ -49,7 +49,7 @@ def test_a_duplicate_says_what_differs_and_how_to_apply_it(study):
     result = study.record(item(url="http://www.trial.org/page?utm_source=x", excerpt="it didn't  rise", relevance=0.5))
     (duplicate,) = result.already_recorded
     assert (result.added, duplicate.id, duplicate.differs) == (0, id, ["relevance"])
-    assert f"edit evidence/sq-001/{id}.md" in result.warnings[0]
+    assert f"`dr edit {id}`" in result.warnings[0]
     assert dr.evidence(study).items[0].relevance == 0.8
 
 

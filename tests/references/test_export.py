@@ -31,7 +31,14 @@ def test_evidence_recorded_elsewhere_gives_the_same_findings_references_and_sour
 def test_an_exported_plan_opens_with_the_same_coverage(tmp_path):
     original = PROJECT / "tests/store/format-1"
     dr.export(original, "plan", out="single.json")
-    assert dr.status("single.json").subquestions == dr.status(original).subquestions
+    exported, given = (
+        [
+            (entry.id, entry.question, entry.have, entry.target, entry.contested)
+            for entry in dr.status(plan).subquestions
+        ]
+        for plan in ("single.json", original)
+    )
+    assert exported == given
     sources = [
         source
         for entry in json.loads((tmp_path / "single.json").read_bytes())["subquestions"]

@@ -63,7 +63,7 @@ def test_private_sources_keeps_originals_out_of_commits_and_says_so(study):
     study.set_plan(policy={"private_sources": True})
     study.write("notes/interview.txt", f"Confidential. {QUOTE}")
     result = study.record(item(url="file:notes/interview.txt", excerpt=QUOTE))
-    assert "notes/interview.txt" in result.warnings[0] and ".gitignore" in result.warnings[0]
+    assert "notes/interview.txt" in result.warnings[-1] and ".gitignore" in result.warnings[-1]
     assert "Confidential" not in study.git("log", "--patch")
     study.write(".gitignore", "notes/\n")
     assert study.record(item("other")).warnings == []

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from dr.base.resources import template
+from dr.syntax import word_lists
 
 _QUESTION = re.compile(r"(?i)(?:what|why|how|which|who|when|where|whether|is|are|does|do|can|should)\b|.*[?？]$")
 _AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[%％×倍]|x\b|per ?cent|[mb]illion|万|亿)")
@@ -11,8 +11,7 @@ _AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[%％×倍]|x\b|per ?cent|[mb]
 
 @cache
 def _claiming_words() -> re.Pattern[str]:
-    lines = [line for line in template("rules/claims.txt").splitlines() if not line.startswith("#")]
-    words = " ".join(lines).split()
+    words = sorted(word_lists.words("rules/claims"))
     return re.compile("|".join(rf"\b{word}\b" if word.isascii() else word for word in words), re.IGNORECASE)
 
 

@@ -9,23 +9,16 @@ from typing import NamedTuple
 
 from dr.prose.figures import value_of
 from dr.quotes import vocabulary
+from dr.syntax import sentences, word_lists
 
-_FILLERS = frozenset(
-    "a an the of in on at by to for from with as and that this these it its is are was were be been being has have had "
-    "do does did will would can could there also about around roughly approximately nearly almost some any overall "
-    "per cent percent we our their study studies trial report reported survey analysis research researchers authors "
-    "data results evidence find finds found show shows showed shown says said according estimate estimated estimates "
-    "significant significantly actually only just new recent 的 了 在 是 约 为 并 会 能 可 以 有 也 あ る".split()
-)
-# A number after one of these says which thing is meant, not how much of it there is.
-_LABELS = frozenset(
-    "version phase type stage grade level age aged week day month year quarter table figure section chapter group "
-    "model number no round wave site arm cohort region district at under over below above after 第".split()
-)
-_TOKEN = r"[A-Za-zÀ-ԯ][A-Za-zÀ-ԯ0-9'-]*|(?<![A-Za-z0-9.-])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|\w"
-_BEFORE_YEARS = frozenset("since until till during between before after through early late mid".split())
-_NO_PART = r"\[\^?\d[\d,– -]{0,20}\]|\bnot only\b|^According to [^,]{1,60},"
+_TOKEN = re.compile(r"[A-Za-zÀ-ԯ][A-Za-zÀ-ԯ0-9'-]*|(?<![A-Za-z0-9.-])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|\w")
+_NO_PART = re.compile(r"\[\^?\d[\d,– -]{0,20}\]|\bnot only\b|^According to [^,]{1,60},")
 _MOST_SENTENCES = 8
+_FEWEST_WORDS = 2
+# What a token is reduced to when it is no word of the subject. No stem can equal one of these.
+_FILLER = ""
+_NEGATION = " not"
+_NUMBER = " number"
 
 
 class Signature(NamedTuple):
@@ -36,9 +29,11 @@ class Signature(NamedTuple):
 
 def signatures(excerpt: str) -> str:
     """The excerpt's statements in one string, which keeps the cache small."""
-    text = unicodedata.normalize("NFKC", excerpt).replace("’", "'").replace("−", "-")
-    sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])|。", text, maxsplit=_MOST_SENTENCES)[:_MOST_SENTENCES]
-    return " ".join(filter(None, map(_signature, sentences)))
+    text = excerpt
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("’", "'").replace("−", "-")
+    signed = map(_signature, sentences.split(text)[:_MOST_SENTENCES])
+    return " ".join(signature for signature in signed if signature)
 
 
 def read_signatures(signed: str) -> Iterator[Signature]:
@@ -48,50 +43,67 @@ def read_signatures(signed: str) -> Iterator[Signature]:
 
 
 def _signature(sentence: str) -> str:
-    negations, sentence = 0, re.sub(_NO_PART, "", sentence)
+    negations = 0
+    if "[" in sentence or "not only" in sentence or sentence.startswith("According"):
+        sentence = _NO_PART.sub("", sentence)
     if not sentence.isascii():
+        sentence = unicodedata.normalize("NFKC", sentence)
         negations = vocabulary.count_unspaced_negations(sentence)
         sentence = vocabulary.without_unspaced_negations(sentence)
-    tokens = re.findall(_TOKEN, sentence)
-    words, figures, content = set(), [], 0
-    for position, token in enumerate(tokens):
-        if (token[-1].isdigit() and not token[0].isalpha()) or token in vocabulary.SMALL_NUMBERS:
-            before, after = tokens[position - 1] if position else "", "".join(tokens[position + 1 : position + 2])
-            if _names_something(token, before, after, position):
-                words.add(token)
-            else:
-                figures.append(value_of(token, after if after in vocabulary.MAGNITUDES else ""))
-        elif (stem := "A" if token == "A" and position else _stem(token)) is None:
-            negations += 1
-        elif stem:
-            words.add(stem)
-            content += 2 if token.isascii() or len(token) > 1 else 1
-    if content < 4:
+    tokens = _TOKEN.findall(sentence)
+    stems = list(map(_stem, tokens))
+    words = set(stems) - {_FILLER, _NEGATION, _NUMBER}
+    if "A" in tokens[1:]:
+        words.add("A")
+    # A character of Chinese is about half a word.
+    size = len(words) if sentence.isascii() else sum(1 if word.isascii() or len(word) > 1 else 0.5 for word in words)
+    if size < _FEWEST_WORDS:
         return ""
+    figures = []
+    position = -1
+    for _ in range(stems.count(_NUMBER)):
+        position = stems.index(_NUMBER, position + 1)
+        after = tokens[position + 1] if position + 1 < len(tokens) else ""
+        if _names_something(tokens, position, after):
+            words.add(tokens[position])
+        else:
+            figures.append(_value(tokens[position], after if after in vocabulary.MAGNITUDES else ""))
+    negations += stems.count(_NEGATION)
     subject = " ".join(sorted(words)).encode()
     return "|".join([f"{zlib.crc32(subject):x}{zlib.adler32(subject):x}", str(negations % 2), *figures])
 
 
+_value = lru_cache(maxsize=4096)(value_of)
+
+
 @lru_cache(maxsize=65536)
-def _stem(word: str) -> str | None:
-    """None for a negation, and empty for a word that does not tell one subject from another."""
-    lowered = word.lower()
+def _stem(token: str) -> str:
+    if (token[-1].isdigit() and not token[0].isalpha()) or token in vocabulary.SMALL_NUMBERS:
+        return _NUMBER
+    lowered = token.lower()
     if vocabulary.is_negation(lowered):
-        return None
-    return (
-        ""
-        if lowered in _FILLERS or lowered in vocabulary.MAGNITUDES
-        else re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered)
-    )
+        return _NEGATION
+    if lowered in word_lists.words("signatures", "fillers") or lowered in vocabulary.MAGNITUDES:
+        return _FILLER
+    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", lowered)
 
 
-def _names_something(number: str, before: str, after: str, position: int) -> bool:
+def _names_something(tokens: list[str], position: int, after: str) -> bool:
     """Whether a number is a year, a version or the like, and no quantity. “Employs 2000 workers” has no year."""
-    is_counted = after.islower() and _stem(after) and before.islower() and _stem(before) and before not in _BEFORE_YEARS
-    if len(number) == 4 and "1500" <= number <= "2199" and not is_counted:
-        return True
-    is_name = before[:1].isupper() and before.lower() not in _FILLERS
-    return (is_name or before.lower() in _LABELS) and (position > 1 or "." in number or len(number) < 3)
+    number = tokens[position]
+    before = tokens[position - 1] if position else ""
+    if len(number) == 4 and "1500" <= number <= "2199":
+        is_counted = _is_plain_word(before) and _is_plain_word(after)
+        if not is_counted or before in word_lists.words("signatures", "before-years"):
+            return True
+    is_name = before[:1].isupper() and before.lower() not in word_lists.words("signatures", "fillers")
+    if not is_name and before.lower() not in word_lists.words("signatures", "labels"):
+        return False
+    return position > 1 or "." in number or len(number) < 3
+
+
+def _is_plain_word(token: str) -> bool:
+    return token.islower() and _stem(token) not in (_FILLER, _NEGATION)
 
 
 def disagree(one: Signature, other: Signature) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from dr.rules.tokens import TextToken, sections, words_under
+from dr.rules.tokens import TextToken
+from dr.syntax import word_lists
 
 ENGLISH = "en"
 _LATIN = "LATIN"
@@ -42,7 +43,7 @@ class Language(NamedTuple):
 
 @cache
 def small_words(code: str) -> frozenset[str]:
-    return frozenset(words_under("languages", code)) if code != _UNLISTED else frozenset()
+    return word_lists.words("rules/languages", code) if code != _UNLISTED else frozenset()
 
 
 @lru_cache(maxsize=8192)
@@ -65,7 +66,9 @@ def language_of(tokens: Sequence[TextToken]) -> Language:
 
 
 def _latin_codes(words: Sequence[TextToken]) -> frozenset[str]:
-    counts = {code: sum(word.lower in small_words(code) for word in words) for code in sections("languages")}
+    counts = {
+        code: sum(word.lower in small_words(code) for word in words) for code in word_lists.sections("rules/languages")
+    }
     best = max(counts.values())
     accented = sum(not word.lower.isascii() and word.written.islower() for word in words)
     if accented >= 2 and best <= 1:

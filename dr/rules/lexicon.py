@@ -7,7 +7,8 @@ from typing import NamedTuple
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 from dr.model.states import State
-from dr.rules.tokens import PhraseTable, sections, words_under
+from dr.rules.tokens import PhraseTable
+from dr.syntax import word_lists
 
 # Stems are cut to this length, which joins "efficient" to "efficiency", and the forms of other languages' words.
 _STEM_LENGTH = 6
@@ -69,27 +70,27 @@ OFFERS = "suppor"
 @cache
 def lexicon() -> PhraseTable[Role | Pole | Synonym]:
     phrases: PhraseTable[Role | Pole | Synonym] = PhraseTable()
-    for role, lines in sections("roles").items():
+    for role, lines in word_lists.sections("rules/roles").items():
         phrases.add(" ".join(lines), Role(role))
-    phrases.add(" ".join(words_under("places")), Role.PLACE)
-    for axis, lines in sections("opposites").items():
+    phrases.add(" ".join(word_lists.sections("rules/places")[""]), Role.PLACE)
+    for axis, lines in word_lists.sections("rules/opposites").items():
         for line in lines:
             one, other = line.split("|")
             phrases.add(one, Pole(axis, True))
             phrases.add(other, Pole(axis, False))
-    for line in sections("synonyms")[""]:
+    for line in word_lists.sections("rules/synonyms")[""]:
         phrases.add(line, Synonym(stem(line.split()[0].rstrip("+"))))
     return phrases
 
 
 @cache
 def everyday_words() -> frozenset[str]:
-    return frozenset(words_under("common"))
+    return word_lists.words("rules/common")
 
 
 @cache
 def finite_verbs() -> frozenset[str]:
-    return frozenset(words_under("common", "verbs"))
+    return word_lists.words("rules/common", "verbs")
 
 
 def unaccented(word: str) -> str:

@@ -9,8 +9,9 @@ from itertools import pairwise
 from dr.model.states import State
 from dr.rules.languages import ENGLISH, small_words
 from dr.rules.numerals import Numeral, read_numeral
-from dr.rules.tokens import PhraseTable, TextToken, lower_at, sections
+from dr.rules.tokens import PhraseTable, TextToken, lower_at
 from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, TIME, YEAR, Measure, Unit, number_words, share, units
+from dr.syntax import word_lists
 
 _MINUS = ("-", "minus", "下")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
@@ -59,7 +60,7 @@ class Quantity:
 def _bounds(ending: str) -> PhraseTable[Bound]:
     phrases: PhraseTable[Bound] = PhraseTable()
     for bound in Bound.words():
-        phrases.add(" ".join(sections("bounds").get(bound + ending, [])), Bound(bound))
+        phrases.add(" ".join(word_lists.sections("rules/bounds").get(bound + ending, [])), Bound(bound))
     return phrases
 
 

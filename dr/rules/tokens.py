@@ -3,10 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
-
-from dr.base.resources import template
 
 # Each character of these scripts is a token: Thai, Lao, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -110,24 +108,6 @@ def _forms(entry: str) -> Iterator[str]:
     root = head.removesuffix("e")
     for form in (head, plural, root + "ed", root + "ing"):
         yield form + tail
-
-
-@cache
-def sections(name: str) -> dict[str, list[str]]:
-    """The lines of a word list under each `[heading]`. Those before any heading are under the empty name."""
-    lines: dict[str, list[str]] = {"": []}
-    heading = ""
-    for line in template(f"rules/{name}.txt").splitlines():
-        if line.startswith("["):
-            heading = line.strip("[]")
-            lines[heading] = []
-        elif line and not line.startswith("#"):
-            lines[heading].append(line)
-    return {heading: found for heading, found in lines.items() if found}
-
-
-def words_under(name: str, heading: str = "") -> list[str]:
-    return " ".join(sections(name)[heading]).split()
 
 
 def lower_at(tokens: Sequence[TextToken], index: int) -> str:

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from dr.rules.tokens import PhraseTable, sections
+from dr.rules.tokens import PhraseTable
+from dr.syntax import word_lists
 
 
 class Unit(NamedTuple):
@@ -67,14 +68,14 @@ def share(part: float, whole: float) -> Measure:
 
 
 def _valued(name: str, heading: str) -> list[tuple[float, str]]:
-    pairs = (line.split(": ", 1) for line in sections(name)[heading])
+    pairs = (line.split(": ", 1) for line in word_lists.sections(f"rules/{name}")[heading])
     return [(float(value), names) for value, names in pairs]
 
 
 @cache
 def units() -> PhraseTable[Unit]:
     phrases: PhraseTable[Unit] = PhraseTable()
-    for dimension in sections("units"):
+    for dimension in word_lists.sections("rules/units"):
         for size, names in _valued("units", dimension):
             phrases.add(names, Unit(dimension, size))
     return phrases

@@ -77,6 +77,19 @@ def test_each_passage_has_its_language_and_direction(varied, visit):
     assert page.locator("#references").get_by_text("في الشتاء").evaluate(first_word_is_rightmost)
 
 
+def test_a_cut_quote_in_a_line_of_the_report_reads_as_one_passage(study, visit):
+    source = "قال الباحثون إن نظام Linux أسرع من غيره في بعض الحالات فقط."
+    study.add(item(excerpt="نظام Linux أسرع من غيره", source_text=source, relevance=0.1))
+    expect(visit(study).locator(".aside [dir=rtl]").last).to_have_text(source)
+
+
+def test_private_sources_show_no_passage(study):
+    study.add(sourced(excerpt="efficiency stayed above 2.0"))
+    assert b"down to -15" in dr.render(study, format="html").content
+    study.set_plan(policy={"private_sources": True})
+    assert b"down to -15" not in dr.render(study, format="html").content
+
+
 def test_the_grid_keeps_its_labels_in_view_and_its_numbers_apart(study, visit):
     study.record(*(item(f"s{n}", str(n % 3 + 1)) for n in range(30)))
     page = visit(study, viewport=PHONE)

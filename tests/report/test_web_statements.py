@@ -8,6 +8,7 @@ from dr.report.formats import Format
 from dr.report.rendering import report_of
 from dr.workspace.opening import open_study
 from tests.report.browsing import WIDE
+from tests.report.decided import decide
 from tests.support import EXAMPLE, squeezed
 
 
@@ -46,7 +47,11 @@ def test_marks_and_cautions_show_without_opening_anything(decided, visit):
 
 
 def test_the_panel_does_not_cover_the_cell_that_opened_it(decided, visit):
+    decided.replace("findings/comparison.md", "| Option |", "| Option | Size | Weight | Life |")
+    decided.replace("findings/comparison.md", "|---|---|---|---|", "|---" * 7 + "|")
+    decided.replace("findings/comparison.md", "| Heat pump |", "| Heat pump | ? | ? | ? |")
     page = visit(decided, viewport=WIDE)
+    assert page.locator("#comparison table").bounding_box()["width"] > page.locator("#summary").bounding_box()["width"]
     for citation in page.locator("#comparison .cite, .answers .cite").all():
         citation.click()
         expect(citation).to_have_attribute("aria-expanded", "true")
@@ -69,16 +74,17 @@ def texts(blocks):
 
 
 @pytest.mark.parametrize("brief", [False, True])
-def test_the_page_holds_all_that_the_report_does(decided, visit, brief):
-    for study in (decided, EXAMPLE):
-        report = report_of(open_study(study), Format.HTML, brief)
+def test_the_page_holds_all_that_the_report_does(study, visit, brief):
+    decide(study)
+    for source in (study, EXAMPLE):
+        report = report_of(open_study(source), Format.HTML, brief)
         blocks = [block for section in report.sections for block in section.blocks]
         blocks += (Paragraph(reference.content) for reference in report.references)
         lines = [report.title, *report.byline, *report.status, *texts(blocks)]
         fields = {squeezed(field).strip("·— ") for line in lines for field in line.split(" · ")}
         # The page has a label of its own for a quote's whole sentence.
         fields.discard("In full: “")
-        page = visit(study, brief=brief)
+        page = visit(source, brief=brief)
         page.locator("br").evaluate_all("breaks => breaks.forEach(one => one.replaceWith(' '))")
         shown = squeezed(page.locator("header").text_content() + page.locator("main").text_content())
         assert sorted(field for field in fields if field not in shown) == []

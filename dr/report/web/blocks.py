@@ -17,7 +17,7 @@ from dr.prose.document import (
 )
 from dr.report.model import Aside, Finding, FindingsTable, Report, Rounds, Sides, Verdicts
 from dr.report.web import figures
-from dr.report.web.inlines import InlineWriter, own_words
+from dr.report.web.inlines import InlineHtml, own_words
 from dr.report.web.languages import Locale, locale_of
 from dr.report.web.places import Places, topic_id
 from dr.report.web.tags import meter, scrolling, tag, text
@@ -26,8 +26,8 @@ from dr.report.web.tags import meter, scrolling, tag, text
 CARDS = "\0"
 
 
-class BlockWriter:
-    def __init__(self, report: Report, places: Places, inlines: InlineWriter) -> None:
+class BlockHtml:
+    def __init__(self, report: Report, places: Places, inlines: InlineHtml) -> None:
         self._report, self._words = report, report.words
         self._places, self._inlines = places, inlines
 

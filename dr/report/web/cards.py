@@ -13,7 +13,7 @@ from dr.references.details import venue
 from dr.report.model import Card, Reference, ShownStatement
 from dr.report.quotes import excerpt
 from dr.report.web.filters import NO_STANCE
-from dr.report.web.inlines import InlineWriter
+from dr.report.web.inlines import InlineHtml
 from dr.report.web.languages import locale_of
 from dr.report.web.places import card_id, reference_id, statement_id
 from dr.report.web.tags import tag, text
@@ -56,7 +56,7 @@ def _ends(parts: list[str]) -> list[str]:
     return [joiner.join(first[:size]), joiner.join(last[-size:])]
 
 
-def card_article(card: Card, passage: list[Piece], reference: Reference, inlines: InlineWriter) -> str:
+def card_article(card: Card, passage: list[Piece], reference: Reference, inlines: InlineHtml) -> str:
     item, words = card.item, inlines.words
     parts = [inlines.passage("blockquote", excerpt(item, words))]
     if card.context:
@@ -84,7 +84,7 @@ def card_article(card: Card, passage: list[Piece], reference: Reference, inlines
     )
 
 
-def _origin(item: Evidence, reference: Reference, inlines: InlineWriter) -> str:
+def _origin(item: Evidence, reference: Reference, inlines: InlineHtml) -> str:
     number = tag("a", f"[{reference.number}]", href="#" + reference_id(reference.number), class_="unsearched")
     fields = [tag("cite", inlines.name(item.title or reference.details.label))]
     if authors := reference.details.authors:
@@ -112,13 +112,13 @@ def _unshown_words(item: Evidence, source: Evidence) -> str:
     return " ".join(dict.fromkeys(word for word in words if word))
 
 
-def _marked(pieces: Sequence[tuple[str, bool]], inlines: InlineWriter, class_: str | None = None) -> str:
+def _marked(pieces: Sequence[tuple[str, bool]], inlines: InlineHtml, class_: str | None = None) -> str:
     locale = locale_of("".join(piece for piece, _ in pieces), inlines.locale)
     marked = (tag("mark", text(piece)) if is_quoted else text(piece) for piece, is_quoted in pieces)
     return tag("p", marked, class_=class_, **locale.attributes(inlines.locale))
 
 
-def _details(item: Evidence, passage: list[Piece], inlines: InlineWriter) -> Iterator[str]:
+def _details(item: Evidence, passage: list[Piece], inlines: InlineHtml) -> Iterator[str]:
     words = inlines.words
     if passage:
         yield tag("p", text(words("page.passage")), class_="label")
@@ -135,7 +135,7 @@ def _details(item: Evidence, passage: list[Piece], inlines: InlineWriter) -> Ite
     yield tag("p", f"{address} · {tag('code', text(item.path))}", class_="meta")
 
 
-def statement_panel(statement: ShownStatement, inlines: InlineWriter) -> str:
+def statement_panel(statement: ShownStatement, inlines: InlineHtml) -> str:
     standing = tag("span", text(statement.standing), class_="chip disputed" if statement.is_disputed else "chip")
     parts = [
         tag("p", text(inlines.words("page.statement")), class_="label"),

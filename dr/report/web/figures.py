@@ -12,7 +12,7 @@ from dr.prose.document import Note
 from dr.report.findings import tally
 from dr.report.model import Reference, Report
 from dr.report.web.filters import source_name
-from dr.report.web.inlines import InlineWriter
+from dr.report.web.inlines import InlineHtml
 from dr.report.web.places import reference_id, topic_id
 from dr.report.web.tags import meter, scrolling, tag, text
 from dr.report.wording import Wording
@@ -48,7 +48,7 @@ def coverage_by_round(coverage: Sequence[tuple[int, float]], words: Wording) -> 
 
 
 class SourceGrid:
-    def __init__(self, report: Report, inlines: InlineWriter) -> None:
+    def __init__(self, report: Report, inlines: InlineHtml) -> None:
         self._report, self._words, self._inlines = report, report.words, inlines
         self._cells: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
         for item in report.assessment.counting:

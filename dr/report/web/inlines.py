@@ -15,7 +15,7 @@ _BETWEEN_FIELDS = re.compile(r"(\s*(?: · | — |[“”\n])\s*)")
 _MOST_CARDS_OPENED = 50
 
 
-class InlineWriter:
+class InlineHtml:
     def __init__(self, report: Report, places: Places) -> None:
         self.words = report.words
         self.locale = page_locale(report.words.language)

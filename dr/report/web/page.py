@@ -12,9 +12,9 @@ from dr.report.findings import state
 from dr.report.model import Card, Reference, Report, Section, SectionKey
 from dr.report.outline import REFERENCES
 from dr.report.web import cards
-from dr.report.web.blocks import CARDS, BlockWriter
+from dr.report.web.blocks import CARDS, BlockHtml
 from dr.report.web.filters import filter_form
-from dr.report.web.inlines import InlineWriter
+from dr.report.web.inlines import InlineHtml
 from dr.report.web.places import Places, card_id, reference_id, topic_id
 from dr.report.web.tags import status_line, tag, text
 
@@ -36,8 +36,8 @@ class _Page:
         self._report, self._words, self._index = report, report.words, index
         places = Places(report)
         self._findings = places.findings
-        self._inlines = InlineWriter(report, places)
-        self._blocks = BlockWriter(report, places, self._inlines)
+        self._inlines = InlineHtml(report, places)
+        self._blocks = BlockHtml(report, places, self._inlines)
         self._passages = cards.passages((card.item for card in places.cards), source_text)
         self._is_long = len(places.cards) > _LONG_PAGE_CARDS
         self._by_number = {entry.number: entry for entry in report.references}

@@ -67,6 +67,7 @@ function applyFilters(filters) {
   const cardsFound = found.filter((passage) => passage.element.classList.contains("card")).length;
   showCounts(cardsFound, patterns.length > 0 ? found.length - cardsFound : 0);
   document.getElementById("nothing-found").hidden = found.length > 0;
+  measureForm();
 }
 
 function setFilters(filters) {
@@ -83,14 +84,18 @@ function showCounts(cards, others) {
 
 function showFacets(isOpen) {
   document.getElementById("show-facets").setAttribute("aria-expanded", isOpen);
+  if (!form.hidden) measureForm();
+}
+
+function measureForm() {
+  document.documentElement.style.setProperty("--filters-height", `${form.offsetHeight}px`);
 }
 
 function startFilters() {
   const toggle = document.getElementById("show-facets");
   toggle.addEventListener("click", () => showFacets(toggle.getAttribute("aria-expanded") !== "true"));
-  const measure = () => document.documentElement.style.setProperty("--filters-height", `${form.offsetHeight}px`);
-  new ResizeObserver(measure).observe(form);
   form.hidden = false;
-  measure();
   showCounts(cardCount, 0);
+  measureForm();
+  new ResizeObserver(measureForm).observe(form);
 }

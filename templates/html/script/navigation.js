@@ -68,7 +68,10 @@ function arrive() {
   if (target?.closest(".filtered-out")) setFilters({});
   showFacets(false);
   remember();
-  if (target) bringIntoView(target);
+  if (!target) return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  bringIntoView(target);
 }
 
 function follow(link) {

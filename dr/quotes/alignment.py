@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dr.quotes import meaning, vocabulary
 from dr.quotes.equivalents import same_citation, token_matches
 from dr.quotes.meaning import SourcePassage
-from dr.quotes.quote import Quote
+from dr.quotes.quote import MAX_GAP_CHARS, Quote
 from dr.quotes.remarks import Remark
 from dr.quotes.tokens import ELLIPSIS, LOST_GLYPH, Token, TokenKind
 
@@ -152,7 +152,7 @@ def _gaps(quote: Quote, passage: SourcePassage, state: _State) -> Iterator[_Stat
     tokens, position = passage.tokens, state.position
     finished = (*state.finished, (state.run, position))
     following = quote.tokens[state.at + 1]
-    reach = tokens[position - 1].end + meaning.MAX_GAP_CHARS
+    reach = tokens[position - 1].end + MAX_GAP_CHARS
     for resume in range(position, len(tokens)):
         if tokens[resume].start > reach:
             break

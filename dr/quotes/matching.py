@@ -7,12 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from dr.quotes import extents
-from dr.quotes.alignment import align
-from dr.quotes.context import remark_on
 from dr.quotes.folding import Folded
 from dr.quotes.letters import STEP, Letters, letters_of
-from dr.quotes.meaning import MAX_GAP_CHARS, SourcePassage
-from dr.quotes.quote import Quote
+from dr.quotes.quote import MAX_GAP_CHARS, Quote
 from dr.quotes.readable import Span
 from dr.quotes.reduced import Reduced, awkward_link_parts
 from dr.quotes.remarks import Remark
@@ -69,6 +66,10 @@ class Source:
         return self._match([(start, end - 1)], has_full_stop=True)
 
     def _aligned(self, quote: Quote) -> QuoteMatch:
+        # These take a while to load, and most quotes are found without them.
+        from dr.quotes.alignment import align
+        from dr.quotes.meaning import SourcePassage
+
         if not quote.tokens:
             return QuoteMatch((), Remark.NO_WORDS)
         # Tokens at the edge of a window may be cut, so a match must keep this far from it.
@@ -92,6 +93,8 @@ class Source:
             spans[-1] = (start, end + 1)
         if len(spans) == 1 and extents.is_whole(self.text, *spans[0]):
             return QuoteMatch(tuple(spans), is_whole=True)
+        from dr.quotes.context import remark_on
+
         return QuoteMatch(tuple(spans), remark_on(self._folded, folded_spans))
 
     @cached_property

@@ -9,7 +9,6 @@ from dr.quotes.remarks import Remark
 from dr.quotes.stretch import Stretch, spelled
 from dr.quotes.tokens import MINUS, Token, TokenKind, breaks_line
 
-MAX_GAP_CHARS = 1000
 # What may stand between a Japanese word and the ending that negates it: particles and auxiliaries, but no new clause.
 _JAPANESE_INFLECTION = (
     r"(?!.*(?:を|ので|から|けど|ため|ながら))(?:[ぁ-ゖ]{0,7}|と[はも](?:言|限|思|考|認|断定)[ぁ-ゖ]{0,4})"

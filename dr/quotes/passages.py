@@ -43,8 +43,12 @@ def _is_edited(excerpt: str, sentences: str) -> bool:
     edits = _EDIT.findall(Folded(excerpt).text)
     if not edits:
         return False
-    own = Folded(sentences).text
-    return any(edit not in own for edit in edits)
+    own = _bare(Folded(sentences).text)
+    return any(_bare(edit) not in own for edit in edits)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s`*_]", "", text)
 
 
 def surroundings(source: str, spans: tuple[Span, ...], reach: int = 240) -> list[Piece]:

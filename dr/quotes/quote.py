@@ -4,6 +4,7 @@ from dr.quotes.folding import Folded
 from dr.quotes.remarks import Remark
 from dr.quotes.tokens import ELLIPSIS, QUOTE_MARK, tokenise
 
+MAX_GAP_CHARS = 1000
 # Enough for any real quote; it bounds the time spent on text made to repeat itself.
 _MAX_STEPS = 500_000
 

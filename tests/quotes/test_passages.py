@@ -32,6 +32,7 @@ def shown(source, excerpt):
         ("# Title\nIt rose [1,5]. End.", "It rose [1,5]."),
         ("One.[3] It rose.[4] End.", "It rose."),
         ("Results\n\n- **It rose** by [a third](https://a.org/x).\n- It fell.", "It rose by a third."),
+        ("Use the [`Lock`] type or [`Once`][`std::Once`].", "Use the [Lock] type or Once."),
         ("One. “It rose.” End.", "It rose."),
         ("第一句。价格上涨了。第三句。", "价格上涨了。"),
     ],

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from dr.intake.recheck_looks import GivenCaptures
 from dr.syntax import addresses, values
 
 _CONTENT_KEYS = ("source_file", "source_text", "error")
-_KNOWN_KEYS = ("url", *_CONTENT_KEYS, "fetched_at")
+_KNOWN_KEYS = ("url", *_CONTENT_KEYS, "fetched_at", "status")
 _OPENING_BYTES = 4096
 _MOST_PROBLEMS = 100
 _SHAPE = 'Give a WARC or WACZ file, or a list such as [{"url": "https://…", "source_file": "page.html"}].'
@@ -88,6 +89,8 @@ class ListedPages:
         if "error" in fields:
             error = "the fetch failed" if fields["error"] is True else values.text(fields["error"])
             return CapturedPage(url, _nothing_to_read, date, error=shorten(error, 200))
+        if status := _error_status(fields):
+            return CapturedPage(url, _nothing_to_read, date, error=f"HTTP {status}")
         if "source_file" in fields and "source_text" in fields:
             raise ValueError("Both source_text and source_file are given. Keep one.")
         if "source_file" in fields:
@@ -134,12 +137,13 @@ def _is_archive_file(path: str | os.PathLike[str]) -> bool:
 
 
 def _parse_list(data: bytes, name: object) -> record_file.Entries:
-    if not data.strip():
-        raise InputError(f"{name}: The file is empty. {_SHAPE}")
+    if b"RetractionNature" in data[:_OPENING_BYTES]:
+        raise InputError(f"{name} is a list of retractions, not of pages. Give it as --retractions.")
     try:
         return record_file.parse(data, is_header=_is_header, shape=_SHAPE)
     except Unreadable as error:
-        raise error.in_file(name) from None
+        details = [] if error.remedy == _SHAPE else [_SHAPE]
+        raise InputError(str(error.in_file(name)), details) from None
 
 
 def _is_header(row: Iterable[str]) -> bool:
@@ -156,6 +160,11 @@ def _fields(entry: Any) -> dict[str, Any]:
     if isinstance(fields.get("source_text"), str) and given.keys().isdisjoint(_CONTENT_KEYS):
         given["error"] = "the page has no text"
     return given
+
+
+def _error_status(fields: dict[str, Any]) -> str:
+    status = re.match(r"[345]\d\d\b", str(fields.get("status", "")).strip())
+    return status[0] if status else ""
 
 
 def _missing_content(entry: Mapping[str, Any]) -> str:

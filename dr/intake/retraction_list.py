@@ -130,10 +130,12 @@ class _Table:
             cells = next(csv.reader(lines, delimiter=self._delimiter, skipinitialspace=self._delimiter != "\t"))
         except csv.Error as error:
             raise InputError(f"{self._name}:{number}: This is not valid CSV: {error}. Download it again.") from None
+        # Blank rows, rules and code fences say nothing.
+        if not any(cell.strip(" \t-=`") for cell in cells):
+            return {}
         if len(cells) >= self._fewest_cells and not any(map(str.strip, cells[len(self._columns) :])):
             return dict(zip(self._columns, cells, strict=False))
-        if any(map(str.strip, cells)):
-            self.misfits.append(str(number))
+        self.misfits.append(str(number))
         return {}
 
 
@@ -147,6 +149,8 @@ def _matches(text: IO[str], name: str, dois: Container[str], pubmed_ids: Contain
         if doi in dois or pubmed_id in pubmed_ids:
             rows.append(_row(doi, pubmed_id, cells))
     warnings = []
+    if not table.total:
+        warnings.append(f"{name} has no rows, so nothing was looked up. Download it again.")
     if table.misfits:
         warnings.append(
             f"{name}: {count(len(table.misfits), 'row')} did not fit the header and could not be read "
@@ -156,8 +160,8 @@ def _matches(text: IO[str], name: str, dois: Container[str], pubmed_ids: Contain
 
 
 def _digits(pubmed_id: str) -> str:
-    """A spreadsheet or a data frame writes the id as 36035816.0."""
-    return pubmed_id.strip().removesuffix(".0")
+    """A spreadsheet or a data frame writes the id as 36035816.0, or with a decimal comma."""
+    return pubmed_id.strip().removesuffix(".0").removesuffix(",0")
 
 
 def _row(doi: str, pubmed_id: str, cells: dict[str, str]) -> ListedNotice:

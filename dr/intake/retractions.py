@@ -68,7 +68,10 @@ def screen(opened: Opened, file: bytes | str | os.PathLike[str]) -> Screening:
         noticed.append(Noticed(source, notices, known, new))
     keys = [*dois.values(), *pubmed_ids.values()]
     identified = len({assessment.documents.get(key, key) for key in keys})
-    return Screening(noticed, matches.total, identified, matches.warnings)
+    warnings = list(matches.warnings)
+    if not identified:
+        warnings.append("No source has a DOI or a PubMed id, so none was looked up. Give papers a `doi`.")
+    return Screening(noticed, matches.total, identified, warnings)
 
 
 def _identifiers(assessment: Assessment) -> tuple[dict[str, str], dict[str, str]]:

@@ -91,3 +91,7 @@ def _notice_parts(result: Screened) -> Iterator[str]:
     for notice in sorted(new, key=lambda notice: notice.id not in result.retracted):
         details = [f"**{notice.nature}**", notice.date, _named(notice.id, notice.url), _said(notice.reason)]
         yield "- " + " · ".join(filter(None, details))
+    if result.prose:
+        yield "### Prose that lost its support"
+    for place in result.prose:
+        yield f"- {_said(place)}"

@@ -182,6 +182,20 @@ def test_the_schedule_commits_the_recheck_and_the_retractions(tmp_path, site):
     assert (temp / "output").read_text() == "attention=yes\n" and "**Retraction**" in (temp / "summary").read_text()
 
 
+def test_a_retraction_is_pushed_even_when_it_stops_the_report(tmp_path, site):
+    host = Host(tmp_path, "github", "--recheck", "--retractions", "https://l.site.test/list.csv")
+    site.pages["list.csv"] = listing(RETRACTED)
+    study = host.owner / "studies/heat"
+    (id,) = dr.record(study, [quoting("https://c.site.test/true", doi="10.1000/abc")]).ids
+    dr.write_findings(study, "sq-001", f"The standard plan costs $250 a month [@{id}].")
+    git(host.owner, "push", "origin", "main")
+    temp = listed_and_captured(host, site, host.clone())
+    failed, log, _ = host.job("publish", host.clone("--depth", "1"), temp, GITHUB_REF="refs/heads/main")
+    assert failed == ["Commit the reports"], log
+    assert "status: rejected" in host.on_main(f"evidence/sq-001/{id}.md")
+    assert "findings/sq-001.md" in (temp / "summary").read_text()
+
+
 def test_gitlab_rechecks_a_merge_request_and_on_a_schedule(tmp_path, site):
     host = with_three_sources(
         Host(tmp_path, "gitlab", "--recheck", "--retractions", "https://l.site.test/list.csv"), site

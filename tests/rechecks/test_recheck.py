@@ -37,6 +37,7 @@ def test_a_changed_quote_still_counts_and_names_what_rests_on_it(study):
         ([SAME, DEARER, SAME], "found"),
         ([DEARER, DOWN, DOWN], "changed"),
         ([SAME, DOWN], "unreachable"),
+        ([DEARER | {"status": 503}], "unreachable"),
         ([SAME | {"fetched_at": "2026-07-01"}, DEARER | {"fetched_at": "2026-06-01"}], "found"),
         ([SAME | {"fetched_at": "2999-01-01"}, DEARER], "changed"),
     ],

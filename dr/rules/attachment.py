@@ -3,27 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dr.model.states import State
 from dr.rules.case import Case, CitedText, contrast
 from dr.rules.clauses import Clause
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import MORE, Role
 from dr.rules.quantities import Quantity
 from dr.rules.reading import Reading
-from dr.rules.tokens import lower_at
+from dr.rules.tokens import grammar, lower_at
 from dr.rules.units import MONTH
 from dr.rules.values import Fit, fit, is_same_kind
 
-_STEPS = {
-    "from": "from",
-    "to": "to",
-    "by": "by",
-    "从": "from",
-    "由": "from",
-    "至": "to",
-    "到": "to",
-    "um": "by",
-    "auf": "to",
-}
+
+class Step(State):
+    """Rising from 4%, to 4% and by 4% are three things."""
+
+    NONE = ""
+    START = "start"
+    END = "end"
+    DIFFERENCE = "difference"
 
 
 class Found(NamedTuple):
@@ -42,19 +40,17 @@ def rivals(case: Case, figure: Quantity, found: list[Found]) -> list[Found]:
     """Figures of the same kind with another value, those in the most similar wording first."""
     claimed = case.claim.clause_of[figure].terms
     others = [each for each in found if is_same_kind(figure, each.figure) and fit(figure, each.figure) != Fit.SAME]
-    others = [each for each in others if not each.figure.is_faint or each.figure.unit.dimension]
+    if not figure.is_faint:
+        others = [each for each in others if not each.figure.is_faint or each.figure.unit.dimension]
     return sorted(others, key=lambda each: -len(claimed & each.clause.terms))
 
 
 def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -> Iterator[Flag]:
     if any(each.passage not in case.comparable or each.reading is each.passage.title for each in same):
         return
-    if (
-        figure.unit == MONTH
-        or figure.is_version
-        or case.claim.having(Role.RESPECTIVELY)
-        or any(each.reading.having(Role.RESPECTIVELY) for each in same)
-    ):
+    if figure.unit == MONTH or figure.is_version:
+        return
+    if any(reading.having(Role.RESPECTIVELY) for reading in (case.claim, *(each.reading for each in same))):
         return
     others = [each for each in rivals(case, figure, found) if each.reading is each.passage.body]
     others = [each for each in others if not any(each.figure is own.figure.partner for own in same)]
@@ -69,18 +65,18 @@ def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -
 def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found]) -> bool:
     if _is_other_step(case, figure, own):
         return True
-    claimed = _subject(case.claim, figure)
-    own_subject = _subject(own.reading, own.figure)
+    claimed = _terms_around(case.claim, figure)
+    own_subject = _terms_around(own.reading, own.figure)
     for other in others:
-        other_subject = _subject(other.reading, other.figure)
+        other_subject = _terms_around(other.reading, other.figure)
         if figure.is_date and other.clause not in own.clause.sentence:
             continue
         if other.passage is not own.passage:
             if _prefers(claimed, own_subject | own.passage.title.terms, other_subject | other.passage.title.terms, 0):
                 return True
-        elif _prefers(claimed, own_subject, other_subject, 0.5):
+        elif _prefers(claimed, own_subject, other_subject, 0.25):
             return True
-    return not figure.is_date and _belongs_to_contrast(case, claimed, own, own_subject)
+    return not figure.is_date and _has_other_subject(case, claimed, own)
 
 
 def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str], least_share: float) -> bool:
@@ -91,25 +87,28 @@ def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str]
     own_share = len(claimed & own_only) / len(own_only)
     other_share = len(claimed & other_only) / len(other_only)
     if not own_share:
-        return other_share > least_share / 2
+        return other_share > least_share
     return other_share > own_share and other_share >= 0.6
 
 
-def _belongs_to_contrast(case: Case, claimed: frozenset[str], own: Found, own_subject: frozenset[str]) -> bool:
+def _has_other_subject(case: Case, claimed: frozenset[str], own: Found) -> bool:
     """As when "apples fell 23%, while pears held" becomes "pears fell 23%"."""
-    own_first = next((word.term for word in own.clause.words if word.term), "")
-    if not own_first or own_first in case.claim.terms:
+    own_subject = own.clause.subject
+    if own.clause.implied_subject or not own_subject:
         return False
-    for clause in own.clause.sentence:
-        first = next((word.term for word in clause.words if word.term), "")
-        is_parallel = (clause.follows_contrast or own.clause.follows_contrast) and clause.terms & own.clause.terms
-        if is_parallel and first in claimed and first not in own_subject:
+    for other in own.reading.clauses:
+        ours, theirs = own_subject - other.subject, other.subject - own.clause.terms - own.passage.title.terms
+        if not ours or not theirs & claimed or ours & case.claim.terms:
+            continue
+        # Otherwise the two subjects may be one thing: "Kestrel is new. The service costs $5."
+        is_parallel = bool(own_subject & other.subject)
+        is_beside = other in own.clause.sentence and own.clause.words[0].written.lower() not in grammar("articles")
+        if is_parallel or (is_beside and claimed - theirs <= own.clause.terms | other.subject):
             return True
     return False
 
 
 def _is_other_step(case: Case, figure: Quantity, own: Found) -> bool:
-    """Rising by 4%, to 4% and from 4% are three things."""
     steps = _step(case.claim, figure), _step(own.reading, own.figure)
     if not all(steps) or steps[0] == steps[1] or figure.is_date:
         return False
@@ -118,16 +117,14 @@ def _is_other_step(case: Case, figure: Quantity, own: Found) -> bool:
     return has_change or all(len(clause.quantities) > 1 for clause in clauses)
 
 
-def _step(reading: Reading, figure: Quantity) -> str:
-    if figure.partner:
-        return ""
+def _step(reading: Reading, figure: Quantity) -> Step:
+    if figure.partner or lower_at(reading.tokens, figure.start - 2) in grammar("before-no-end"):
+        return Step.NONE
     before = lower_at(reading.tokens, figure.start - 1)
-    if before == "to" and lower_at(reading.tokens, figure.start - 2) in ("compared", "relative", "equal", "amounted"):
-        return ""
-    return _STEPS.get(before, "")
+    return next((step for step in Step if step and before in grammar(step)), Step.NONE)
 
 
-def _subject(reading: Reading, figure: Quantity) -> frozenset[str]:
+def _terms_around(reading: Reading, figure: Quantity) -> frozenset[str]:
     """The terms of its clause, and of the clauses without a figure that lead up to it."""
     clause = reading.clause_of[figure]
     terms = set(clause.terms)

@@ -8,7 +8,7 @@ from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Form, Statement
 from dr.rules.clauses import Clause
-from dr.rules.lexicon import OFFERS
+from dr.rules.lexicon import OFFERS, OPTIONAL_TERMS
 from dr.rules.reading import Reading, read
 from dr.rules.tokens import is_unspaced
 
@@ -113,7 +113,7 @@ class Case:
         for passage in self.comparable:
             for sentence in passage.body.sentences:
                 around = passage.title.terms | sentence[0].implied_subject | sentence[0].sentence_terms
-                wanted = claimed.terms if OFFERS in around else claimed.terms - {OFFERS}
+                wanted = claimed.terms - (OPTIONAL_TERMS - around)
                 nearby = len(wanted & around)
                 for clause in sentence:
                     figures = len(claimed.amounts & clause.amounts)
@@ -129,7 +129,7 @@ class Case:
 def _weights(clause: Clause) -> dict[str, int]:
     """The first term and the last are mostly the subject and the object, and tell most. A year tells least."""
     weights = {term: 1 if term == OFFERS or term.isdigit() else 2 for term in clause.terms}
-    terms = [word.term for word in clause.words if word.term and word.term != OFFERS]
+    terms = [word.term for word in clause.words if word.term and word.term not in OPTIONAL_TERMS]
     if terms:
         weights[terms[0]] = weights[terms[-1]] = 3
     return weights

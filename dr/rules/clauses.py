@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dr.rules.lexicon import Pole, Role, finite_verbs
+from dr.rules.lexicon import Pole, Role
 from dr.rules.quantities import Quantity
+from dr.rules.tokens import grammar
 from dr.rules.units import YEAR
 
 if TYPE_CHECKING:
     from dr.rules.reading import Reading
 
-_ARTICLES = ("the", "a", "an")
-_PRONOUNS = ("it", "its", "they", "their", "he", "she", "this", "它", "其")
 # A sentence with no end in sight is cut into several, so that comparing its clauses stays cheap.
 _MOST_CLAUSES = 40
 
@@ -28,6 +27,8 @@ class Word:
     pole: Pole | None = None
     # What it is about, as it is compared. Empty for a word that is about nothing.
     term: str = ""
+    # Whether it is in one of the word lists.
+    is_listed: bool = False
 
 
 @dataclass(eq=False)
@@ -56,6 +57,26 @@ class Clause:
         return self.reading.written(min(part.start for part in parts), max(part.end for part in parts))
 
     @property
+    def opens_with_amount(self) -> bool:
+        starts = [figure.start for figure in self.quantities if figure.digits in self.amounts]
+        return bool(starts) and all(starts[0] < word.start for word in self.words if word.term)
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The terms before its verb, as far as one can tell the verb."""
+        if self.opens_with_amount:
+            return frozenset()
+        terms: set[str] = set()
+        for word in self.words:
+            has_meaning = word.pole or Role.NEGATION in word.roles or (word.is_listed and word.written.endswith("s"))
+            is_past_figure = bool(self.quantities) and word.start > self.quantities[-1].start
+            if terms and (_looks_like_verb(word) or has_meaning or is_past_figure):
+                break
+            if word.term:
+                terms.add(word.term)
+        return frozenset(terms)
+
+    @property
     def sentence_terms(self) -> frozenset[str]:
         return frozenset().union(*(clause.terms for clause in self.sentence))
 
@@ -78,6 +99,10 @@ class Clause:
         start = max((cut for cut in cuts if cut <= word.start), default=0)
         end = min((cut for cut in cuts if cut > word.start), default=self.words[-1].end)
         return [each for each in self.words if start <= each.start < end]
+
+
+def _looks_like_verb(word: Word) -> bool:
+    return word.written in grammar("verbs") or word.written.endswith("ed")
 
 
 def terms_of(words: Iterable[Word]) -> frozenset[str]:
@@ -112,13 +137,7 @@ def _joined(clauses: list[Clause]) -> list[Clause]:
     for clause in clauses:
         if not clause.quantities and not any(word.roles or word.written[0].isalnum() for word in clause.words):
             continue
-        names_something = any(word.term for word in clause.words) or any(each.is_date for each in clause.quantities)
-        names_something |= (
-            len(clause.quantities) > 1
-            and not clause.quantities[0].partner
-            and not any(word.pole for word in clause.words)
-        )
-        if joined and not names_something and not clause.follows_contrast:
+        if joined and not _names_something(clause) and not clause.follows_contrast:
             joined[-1].words += clause.words
             joined[-1].quantities += clause.quantities
         else:
@@ -126,12 +145,20 @@ def _joined(clauses: list[Clause]) -> list[Clause]:
     return joined
 
 
+def _names_something(clause: Clause) -> bool:
+    if any(word.term for word in clause.words) or any(figure.is_date for figure in clause.quantities):
+        return True
+    # In "43% among those under 25", one figure names what the other is about.
+    unpaired = [figure for figure in clause.quantities if not figure.partner]
+    return len(unpaired) > 1 and not any(word.pole for word in clause.words)
+
+
 def carry_subjects(clauses: list[Clause]) -> None:
     subject: frozenset[str] = frozenset()
     for clause in clauses:
         if _lacks_subject(clause):
             clause.implied_subject = subject
-        elif own := _subject(clause):
+        elif own := clause.subject:
             subject = own
         opening = clause.sentence[0]
         if clause is not opening and _only_sets_scene(opening):
@@ -140,29 +167,20 @@ def carry_subjects(clauses: list[Clause]) -> None:
 
 def _only_sets_scene(clause: Clause) -> bool:
     """Such as "In Leeds," which holds for the whole sentence."""
-    says_something = any(word.pole or word.written in finite_verbs() for word in clause.words)
+    says_something = any(word.pole or _looks_like_verb(word) for word in clause.words[1:])
     return len(clause.terms) <= 4 and not (says_something or clause.amounts or clause.having(Role.NEGATION))
 
 
 def _lacks_subject(clause: Clause) -> bool:
-    words = [word for word in clause.words if word.written.lower() not in _ARTICLES]
-    if not words or (clause.quantities and clause.quantities[0].start < words[0].start):
+    words = [word for word in clause.words if word.written.lower() not in grammar("articles")]
+    if not words:
         return False
-    if words[0].written.lower() in _PRONOUNS:
+    if clause.opens_with_amount:
+        return clause is not clause.sentence[0] and bool(words[0].pole)
+    if words[0].written.lower() in grammar("pronouns"):
         return True
     if clause is clause.sentence[0] or words[0] is not clause.words[0]:
         return False
-    has_own_verb = any(word.written in finite_verbs() or word.written.endswith("ed") for word in words[1:3])
-    looks_like_verb = words[0].written.islower() and words[0].written.endswith(("ed", "s")) and not has_own_verb
-    return not words[0].term or looks_like_verb
-
-
-def _subject(clause: Clause) -> frozenset[str]:
-    terms: set[str] = set()
-    for word in clause.words:
-        is_verb = word.written in finite_verbs() or word.written.endswith("ed") or word.written in ("为", "是")
-        if terms and (is_verb or word.pole or Role.NEGATION in word.roles):
-            break
-        if word.term:
-            terms.add(word.term)
-    return frozenset(terms)
+    has_own_verb = any(map(_looks_like_verb, words[1:3]))
+    opens_with_verb = words[0].written.islower() and words[0].written.endswith(("ed", "s")) and not has_own_verb
+    return not words[0].term or opens_with_verb

@@ -4,9 +4,9 @@ from collections import Counter
 
 from dr.rules.case import Case, Counterpart
 from dr.rules.clauses import Clause, Word, terms_of
-from dr.rules.lexicon import MORE, Pole, Role
+from dr.rules.lexicon import BETTER, FASTER, MORE, Pole, Role
 from dr.rules.quantities import Quantity
-from dr.rules.units import CURRENCIES
+from dr.rules.units import CURRENCIES, TIME
 
 _PAST_ENDINGS = ("ed", "ell", "ose", "ew")
 
@@ -23,7 +23,10 @@ def is_reversed(claimed: Clause, counterpart: Counterpart) -> bool:
         compared = _compared_pole(claimed)
         return compared is not None and compared == _compared_pole(found)
     ours, theirs = poles(claimed), poles(found)
-    reversed_poles = [pole for pole in (ours - theirs).elements() if pole.opposite in theirs - ours]
+    if _reverses_across_axes(claimed, found) or _reverses_across_axes(found, claimed):
+        return True
+    mirrored = Counter(pole.opposite for pole in (theirs - ours).elements())
+    reversed_poles = list(((ours - theirs) & mirrored).elements())
     # "Lower doses lower the risk" agrees with "higher doses raise it", so only an odd number of reversals counts.
     if len(reversed_poles) % 2 == 0:
         return False
@@ -32,6 +35,24 @@ def is_reversed(claimed: Clause, counterpart: Counterpart) -> bool:
         return _measures_the_same(claimed, found, pole)
     is_elsewhere = any(pole in poles(clause) for clause in found.sentence if not clause.follows_contrast)
     return len(claimed.terms) > 1 and (not is_elsewhere or found.follows_contrast)
+
+
+def _reverses_across_axes(one: Clause, other: Clause) -> bool:
+    """Whether one says "slower" where the other's time fell, or "worse" where the other's score rose."""
+    ours, theirs = _main_poles(one), _main_poles(other)
+    if len(ours) != 1 or len(theirs) != 1:
+        return False
+    judged, amount = ours[0], theirs[0]
+    if amount.axis != MORE.axis:
+        return False
+    if judged.axis == FASTER.axis:
+        is_time = other.having(Role.DURATION) or any(figure.unit.dimension == TIME for figure in other.quantities)
+        return bool(is_time) and judged.side == amount.side
+    return judged.axis == BETTER.axis and bool(other.having(Role.GOOD)) and judged.side != amount.side
+
+
+def _main_poles(clause: Clause) -> list[Pole]:
+    return [word.pole for word in clause.words if word.pole and Role.SUBORDINATOR not in word.roles]
 
 
 def _measures_the_same(claimed: Clause, found: Clause, pole: Pole) -> bool:
@@ -53,28 +74,34 @@ def _measured(clause: Clause, change: Word) -> Word:
     return next((word for word in reversed(clause.words) if word.term and word.start < change.start), change)
 
 
-def _sides(clause: Clause) -> tuple[set[str], set[str]]:
+def _sides(clause: Clause) -> tuple[set[str | Pole], set[str | Pole]]:
     """What stands only before "than", and what stands only after it."""
     joints = clause.having(Role.THAN)
     if not joints:
         return set(), set()
-    places = [(word.term, word.start) for word in clause.words if word.term and word is not joints[0]]
+    places: list[tuple[str | Pole, int]] = [(term, 0) for term in clause.implied_subject]
+    places += [(word.pole or word.term, word.start) for word in clause.words if word.term and word is not joints[0]]
     places += [(figure.digits, figure.start) for figure in clause.quantities if figure.is_version or figure.is_date]
-    before = {term for term, start in places if start < joints[0].start} | clause.implied_subject
-    after = {term for term, start in places if start > joints[0].start}
+    places += [(word.written.lower(), word.start) for word in clause.words if word in clause.reading.periods]
+    before = {thing for thing, start in places if start < joints[0].start}
+    after = {thing for thing, start in places if start > joints[0].start}
     return before - after, after - before
 
 
 def _is_swapped(claimed: Clause, found: Clause) -> bool:
     our_first, our_second = _sides(claimed)
     their_first, their_second = _sides(found)
-    return bool(our_first & their_second) and (bool(our_second & their_first) or our_second.isdisjoint(their_second))
+    crossings = bool(our_first & their_second) + bool(our_second & their_first)
+    return crossings == 2 or (crossings == 1 and our_second.isdisjoint(their_second))
 
 
 def _compared_pole(clause: Clause) -> Pole | None:
+    """The last before "than", leaving out any that names one of the two things, as in "on night shifts"."""
     joint = clause.having(Role.THAN)[0]
+    later = [word.pole for word in clause.words if word.pole and word.start > joint.start]
     earlier = [word.pole for word in clause.words if word.pole and word.start <= joint.start]
-    return earlier[-1] if earlier else next(iter(poles(clause)), None)
+    comparing = [pole for pole in earlier if pole.opposite not in later]
+    return comparing[-1] if comparing else next(iter(later), None)
 
 
 def misordered(case: Case, claimed: Clause) -> list[Clause]:

@@ -1,21 +1,19 @@
 """Each figure of a statement must be in its evidence: by value, in its unit, for its period and within its bound."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
-from dr.rules import attachment, workings
+from dr.rules import attachment, implied, workings
 from dr.rules.attachment import Found
 from dr.rules.case import Case, contrast
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import Role
 from dr.rules.quantities import Bound, Quantity
-from dr.rules.reading import Reading, read
-from dr.rules.tokens import lower_at
-from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, RATIO, TIME
+from dr.rules.reading import Reading
+from dr.rules.tokens import is_unspaced, lower_at
+from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, RATIO, TIME
 from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
 
 _REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
-_MOST_PAIRED = 12
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -34,20 +32,26 @@ def check(case: Case) -> Iterator[Flag]:
 def _is_claimed(case: Case, figure: Quantity) -> bool:
     offset = case.claim.tokens[figure.start].start - case.words_start
     in_code = any(span.start <= offset < span.end for span in case.statement.code)
-    return not in_code and (not figure.is_faint or _replaces_duration(case, figure))
+    return not in_code and (not figure.is_faint or _replaces_another(case, figure))
 
 
-def _replaces_duration(case: Case, figure: Quantity) -> bool:
-    """Whether "after a year" stands where the evidence has "after 30 days"."""
-    if figure.unit.dimension != TIME:
+def _replaces_another(case: Case, figure: Quantity) -> bool:
+    """Whether "after a year" or "second quarter" stands where the evidence has "after 30 days" or "third quarter"."""
+    if is_unspaced(figure.digits):
         return False
-    before = lower_at(case.claim.tokens, figure.start - 1)
+    place = _place(case.claim, figure)
     return any(
-        is_same_kind(figure, other) and lower_at(each.clause.reading.tokens, other.start - 1) == before
+        is_same_kind(figure, other) and _place(each.clause.reading, other) == place
         for each in case.counterparts[case.claim.clause_of[figure]]
         for other in each.clause.quantities
-        if each.closeness >= 0.75
+        if each.closeness >= 0.75 and place
     )
+
+
+def _place(reading: Reading, figure: Quantity) -> str:
+    if figure.unit.dimension == TIME:
+        return lower_at(reading.tokens, figure.start - 1)
+    return next((word.term for word in reading.clause_of[figure].words if word.start == figure.end), "")
 
 
 def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[Flag]:
@@ -69,7 +73,7 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
             yield Flag(code, message, "Give it as the source does.", case.is_loose, wording=written)
             return
     rivals = attachment.rivals(case, figure, found)
-    if _is_given(case, figure, has_rival=bool(rivals)) or (not rivals and _is_derived(figure, found)):
+    if implied.follows(case, figure, found, has_rival=bool(rivals)):
         return
     if _is_small_count(figure):
         rivals = [rival for rival in rivals if _counted(rival.reading, rival.figure) & _counted(case.claim, figure)]
@@ -116,33 +120,8 @@ def _counted(reading: Reading, figure: Quantity) -> set[str]:
     return {word.term for word in reading.clause_of[figure].words if word.term and 0 <= word.start - figure.end < 2}
 
 
-def _is_given(case: Case, figure: Quantity, has_rival: bool) -> bool:
-    """Whether it is a date of a source, a figure worked out earlier, or one from the study's questions."""
-    if any(workings.gives(each, figure) for each in workings.outcomes(case, case.context.earlier_workings)):
-        return True
-    readings = [read(passage.item.published) for passage in case.passages]
-    if not has_rival or figure.unit != PERCENT:
-        readings += case.questions
-    return any(fit(figure, other) == Fit.SAME for reading in readings for other in reading.quantities)
-
-
-def _is_derived(figure: Quantity, found: list[Found]) -> bool:
-    """Words such as "twice" or "a third" may compare two figures without a working."""
-    if not figure.is_spelt or figure.unit not in (RATIO, PERCENT):
-        return False
-    amounts = [each.figure.measures[0] for each in found if each.figure.measures and not each.figure.is_date]
-    for one, other in permutations(amounts[:_MOST_PAIRED], 2):
-        value = one.value_in(other.unit)
-        if value and other.value:
-            ratio = value / other.value
-            values = [ratio] if figure.unit == RATIO else [ratio * 100, abs(ratio - 1) * 100]
-            if any(workings.gives(each, figure) or figure.measures[0].rounds(each, True) for each in values):
-                return True
-    return False
-
-
 def _dropped_bound(case: Case, figure: Quantity, same: list[Found]) -> Iterator[Flag]:
-    """ "Up to 40%" and "20-40%" are not "40%"."""
+    """Neither "up to 40%" nor "20-40%" is "40%"."""
     if figure.bound not in (Bound.EXACT, Bound.ABOUT) or figure.partner or figure.is_date:
         return
     if case.claim.having(Role.LIMIT, Role.NEGATION, Role.DOUBT, Role.RESTRICTION):
@@ -152,7 +131,9 @@ def _dropped_bound(case: Case, figure: Quantity, same: list[Found]) -> Iterator[
     other = same[0]
     written = wording(case.claim, figure)
     message = contrast(written, wording(other.reading, other.figure))
-    is_note = other.figure.bound == Bound.ABOVE or figure.bound == Bound.ABOUT or other.passage not in case.comparable
+    # A word that the evidence lacks may carry the bound, as in "tops out at 500".
+    has_new_word = not case.claim.clause_of[figure].terms <= case.known_terms
+    is_note = has_new_word or other.figure.bound == Bound.ABOVE or figure.bound == Bound.ABOUT
     yield Flag(FlagCode.BOUND_MISMATCH, message, "Keep the source's bound.", is_note, wording=written)
 
 

@@ -43,6 +43,10 @@ class Role(State):
     CHANGE = "change"
     PRICE = "price"
     WEIGHT = "weight"
+    STEADY = "steady"
+    PRIVATIVE = "privative"
+    GOOD = "good"
+    DURATION = "duration"
     PLACE = "place"
 
 
@@ -63,8 +67,11 @@ class Synonym(NamedTuple):
 
 MORE = Pole("amount", True)
 LESS = MORE.opposite
+BETTER = Pole("quality", True)
+FASTER = Pole("speed", True)
 # The term of "supports", "offers" and "allows". Evidence often says the same with no such word.
 OFFERS = "suppor"
+OPTIONAL_TERMS = frozenset({OFFERS, "peopl", BETTER.axis, FASTER.axis})
 
 
 @cache
@@ -86,11 +93,6 @@ def lexicon() -> PhraseTable[Role | Pole | Synonym]:
 @cache
 def everyday_words() -> frozenset[str]:
     return word_lists.words("rules/common")
-
-
-@cache
-def finite_verbs() -> frozenset[str]:
-    return word_lists.words("rules/common", "verbs")
 
 
 def unaccented(word: str) -> str:

@@ -8,14 +8,13 @@ from dr.rules.case import CitedText
 from dr.rules.clauses import Word
 from dr.rules.lexicon import Role, everyday_words, stem, unaccented
 from dr.rules.reading import Reading
-from dr.rules.tokens import is_unspaced, lower_at
+from dr.rules.tokens import grammar, is_unspaced, lower_at
 
 _OPENERS = frozenset([*".!?:|“\"‘'(—–•*#;。", ""])
 _EVERYDAY_ENDING = re.compile(
     r"(?:[^suiao]s|ing|ly|ed|tion|sion|ment|ness|ity|ance|ence|ive|ous|ful|able|ical|ial|age|ism|ship)\Z"
 )
 _POSSESSIVE = re.compile(r"['’]s\Z")
-_LEFT_OUT_OF_INITIALS = ("of", "and", "for", "the", "on")
 
 
 class Name(NamedTuple):
@@ -54,13 +53,15 @@ def names_in(reading: Reading) -> list[Name]:
     lettered = [word for word in reading.words if word.term and word.written[0].isalpha()]
     is_title_case = len(lettered) > 3 and all(word.written[0].isupper() for word in lettered)
     capitals_tell = not is_title_case and not reading.language.capitalises_nouns
+    headings_end = max((index for index, token in enumerate(reading.tokens) if token.lower == "|"), default=0)
     names = []
     for word in lettered:
         name = Name(word, reading, is_uncertain=False)
         if Role.PLACE in word.roles or _is_spelt_as_name(word, reading):
             names.append(name)
         elif word.written[0].isupper() and not reading.language.capitalises_nouns:
-            if capitals_tell and not name.opens and not word.written[1:].isupper():
+            is_heading_word = word.start < headings_end and _is_everyday(name)
+            if capitals_tell and not name.opens and not word.written[1:].isupper() and not is_heading_word:
                 names.append(name)
             elif not _is_everyday(name):
                 names.append(name._replace(is_uncertain=True))
@@ -135,7 +136,7 @@ def _is_other_form(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=2048)
 def _initials(reading: Reading) -> str:
-    return "".join(token.lower[0] for token in reading.tokens if token.lower not in _LEFT_OUT_OF_INITIALS)
+    return "".join(token.lower[0] for token in reading.tokens if token.lower not in grammar("left-out-of-initials"))
 
 
 def _spells_out(name: Name, abbreviation: Name) -> bool:

@@ -8,7 +8,7 @@ import re
 from dr.rules.case import Case, Counterpart
 from dr.rules.clauses import Clause, Word, terms_of
 from dr.rules.direction import poles
-from dr.rules.lexicon import OFFERS, Role, stem
+from dr.rules.lexicon import BETTER, FASTER, MORE, OFFERS, Role, stem
 from dr.rules.tokens import lower_at
 
 _NEGATING_PREFIX = re.compile(r"(?:un|non)(\w{4,})|(?:in|im|il|ir|dis)(\w{2,}(?:ble|ive|ent|ant|al|ate|ure|ete|ied))")
@@ -16,6 +16,8 @@ _NEGATING_PREFIX = re.compile(r"(?:un|non)(\w{4,})|(?:in|im|il|ir|dis)(\w{2,}(?:
 
 def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     found = counterpart.clause
+    if counterpart.closeness >= 0.6 and (_moves_steady(claimed, found) or _moves_steady(found, claimed)):
+        return True
     ours, theirs = _negations(claimed, found), _negations(found, claimed)
     if len(ours) + len(theirs) > 2:
         ours, theirs = _unmatched(claimed, ours, found, theirs), _unmatched(found, theirs, claimed, ours)
@@ -32,7 +34,8 @@ def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     denied = _denied(negated, negation)
     if not denied:
         is_alternative = lower_at(negated.reading.tokens, negation.start - 1) == "or"
-        return case.is_cell or (not is_alternative and claimed.terms - {OFFERS} <= found.terms)
+        is_same = claimed.terms - {OFFERS} <= found.terms or found.terms <= claimed.terms <= case.known_terms
+        return case.is_cell or (is_same and not is_alternative)
     if counterpart.closeness < 1 and _has_other_subject(negated, negation, plain):
         return False
     if _has(plain, denied[0]):
@@ -79,7 +82,7 @@ def _may_imply_negation(plain: Clause, negated: Clause) -> bool:
     excepted = terms_of(word for each in plain.having(Role.EXCEPTION) for word in _denied(plain, each)[:2])
     if excepted & negated.terms or _may_be_in_negated_list(plain):
         return True
-    if plain.having(Role.RESTRICTION) and not negated.having(Role.RESTRICTION):
+    if any(plain.having(role) and not negated.having(role) for role in (Role.RESTRICTION, Role.PRIVATIVE)):
         return True
     # "Few had it" agrees with "most did not have it".
     if plain.having(Role.PART) and negated.having(Role.MAJORITY):
@@ -100,8 +103,21 @@ def _denies_change(negated: Clause, negation: Word, plain: Clause) -> bool:
     if not any(Role.CHANGE in word.roles for word in part if word.start >= negation.start):
         return False
     unchanged = terms_of(word for word in part if Role.CHANGE not in word.roles and Role.LIGHT not in word.roles)
-    moved = [word for word in plain.words if word.pole and not word.term]
-    return bool(unchanged) and any(unchanged <= terms_of(plain.part_around(word)) for word in moved)
+    return _moves(plain, unchanged)
+
+
+def _moves_steady(steady: Clause, other: Clause) -> bool:
+    """Whether one has "stayed the same" where the other has a rise or a fall."""
+    words = steady.having(Role.STEADY)
+    if not words or poles(steady) or steady.having(Role.NEGATION) or other.having(Role.NEGATION, Role.STEADY):
+        return False
+    is_predicate = not terms_of(word for word in steady.words if word.start == words[0].end)
+    return is_predicate and _moves(other, steady.subject)
+
+
+def _moves(clause: Clause, terms: frozenset[str]) -> bool:
+    moved = [word for word in clause.words if word.pole and word.pole.axis in (MORE.axis, BETTER.axis, FASTER.axis)]
+    return bool(terms) and any(terms <= terms_of(clause.part_around(word)) for word in moved)
 
 
 def _has_other_subject(negated: Clause, negation: Word, plain: Clause) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dr.rules.tokens import TextToken, lower_at
+from dr.rules.tokens import TextToken, grammar, lower_at
 from dr.rules.units import NO_UNIT, PERCENT, RATIO, Measure, number_words, share, units
 
 _HAN_DIGITS = dict(zip("〇零一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
@@ -13,9 +13,6 @@ _HAN_PLACES = {"十": 10, "百": 100, "千": 1000}
 _HAN_GROUPS = {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
 _GROUPED_BY_STOPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
-_ARTICLES = ("a", "an", "ein", "un")
-_BEFORE_FRACTIONS = frozenset("by about nearly almost roughly around than over under only just least um".split())
-_NO_HALF = frozenset("first second other latter last".split())
 _MOST_DIGITS = 30
 
 
@@ -64,7 +61,7 @@ def _digits(tokens: Sequence[TextToken], start: int, decimal_comma: bool) -> Num
 def _part(tokens: Sequence[TextToken], end: int, numerator: float, denominator: float) -> Numeral:
     """A fraction of a unit, as in "half an hour", or else a share."""
     after = end + 1 if lower_at(tokens, end) == "of" else end
-    if lower_at(tokens, after) in _ARTICLES:
+    if lower_at(tokens, after) in grammar("indefinite-articles"):
         after += 1
     has_unit = units().starting(tokens, after)[0] or number_words("scale").starting(tokens, after)[0]
     value = numerator / denominator
@@ -76,18 +73,22 @@ def _part(tokens: Sequence[TextToken], end: int, numerator: float, denominator: 
 def _fraction(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     before = lower_at(tokens, start - 1)
     length, values = number_words("denominator").starting(tokens, start)
-    if values == [2] and before not in _NO_HALF:
+    if values == [2] and before not in grammar("before-no-half"):
         numeral = _part(tokens, start + length, 1, 2)
-        is_compound = lower_at(tokens, start + 1) in ("life", "time", "way", "导", "岛", "径")
+        is_compound = lower_at(tokens, start + 1) in grammar("after-no-half")
         return None if is_compound else numeral
     _, numerators = number_words("cardinal").starting(tokens, start)
-    if tokens[start].lower in _ARTICLES:
+    if tokens[start].lower in grammar("indefinite-articles"):
         numerators = [1]
     length, values = number_words("denominator").starting(tokens, start + 1)
     if not numerators or not values or numerators[0] >= values[0]:
         return None
     end = start + 1 + length
-    is_share = numerators[0] > 1 or before in _BEFORE_FRACTIONS or lower_at(tokens, end) in ("of", "der", "des", "de")
+    is_share = (
+        numerators[0] > 1
+        or before in grammar("before-fractions")
+        or lower_at(tokens, end) in grammar("after-fractions")
+    )
     if is_share or tokens[start].lower == "one" or tokens[start].written == "A":
         return _part(tokens, end, numerators[0], values[0])._replace(is_faint=not is_share)
     return None
@@ -95,7 +96,7 @@ def _fraction(tokens: Sequence[TextToken], start: int) -> Numeral | None:
 
 def _multiple(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     length, values = number_words("multiple").starting(tokens, start)
-    if not values or lower_at(tokens, start + length) in ("blind", "blinded", "check", "glazing", "digit", "digits"):
+    if not values or lower_at(tokens, start + length) in grammar("after-no-multiple"):
         return None
     times = values[0]
     change = abs(times - 1) * 100
@@ -160,7 +161,7 @@ def _han(tokens: Sequence[TextToken], start: int) -> Numeral | None:
     if lower_at(tokens, end) in ("成", "割") and 1 <= value <= 9:
         return _tenths(value, end + 1)
     digits = f"{value:.6f}".rstrip("0").rstrip(".")
-    is_faint = value <= 1 or _spells(tokens, start, "十分") or lower_at(tokens, start - 1) in ("第", "数", "几", "周")
+    is_faint = value <= 1 or _spells(tokens, start, "十分") or lower_at(tokens, start - 1) in grammar("before-no-count")
     return Numeral(end, [plain(digits)], is_spelt=True, is_faint=is_faint)
 
 

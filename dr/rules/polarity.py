@@ -11,7 +11,8 @@ _REMEDY = "Say what the source says, or cite the passage that says this."
 
 def check(case: Case) -> Iterator[Flag]:
     for claimed, counterparts in case.counterparts.items():
-        if not counterparts:
+        # A derived figure may well be what is left over, or the difference seen from the other side.
+        if not counterparts or (case.statement.workings and claimed.amounts):
             continue
         message = contrast(claimed.written, counterparts[0].clause.written)
         if all(direction.is_reversed(claimed, counterpart) for counterpart in counterparts):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from dr.model.states import State
 from dr.rules.languages import ENGLISH, small_words
 from dr.rules.numerals import Numeral, read_numeral
-from dr.rules.tokens import PhraseTable, TextToken, lower_at
+from dr.rules.tokens import PhraseTable, TextToken, grammar, lower_at
 from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, TIME, YEAR, Measure, Unit, number_words, share, units
 from dr.syntax import word_lists
 
@@ -50,6 +50,10 @@ class Quantity:
     @property
     def unit(self) -> Unit:
         return self.measures[0].unit if self.measures else NO_UNIT
+
+    @property
+    def is_approximate(self) -> bool:
+        return self.bound in (Bound.ABOUT, Bound.OPEN)
 
     @property
     def is_date(self) -> bool:
@@ -102,7 +106,7 @@ def _is_dated(tokens: Sequence[TextToken], position: int) -> bool:
         after = lower_at(tokens, position + 2)
     if before[:1].isdigit() or after[:1].isdigit():
         return True
-    return len(tokens[position].lower) > 4 or before in ("in", "since", "until", "by", "from", "to", "last")
+    return len(tokens[position].lower) > 4 or before in grammar("before-months")
 
 
 def _is_year(digits: str) -> bool:
@@ -256,6 +260,7 @@ def _take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     length, bounds = _bounds("").ending(tokens, quantity.start)
     if bounds:
         quantity.start -= length
+        quantity.is_faint &= quantity.unit == NO_UNIT
         is_span = tokens[quantity.start].lower in ("over", "über") and quantity.unit.dimension == TIME
         quantity.bound = Bound.OPEN if is_span else bounds[0]
         outer_length, outer = _bounds("").ending(tokens, quantity.start)
@@ -266,7 +271,8 @@ def _take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     # One word may come between, as in "5 seats or more".
     for position in (quantity.end, quantity.end + 1):
         length, bounds = _bounds("-after").starting(tokens, position)
-        if bounds and (position == quantity.end or length > 1):
+        is_sum = lower_at(tokens, position) in ("plus", "+") and not _touches(tokens, position)
+        if bounds and not is_sum and (position == quantity.end or length > 1):
             quantity.bound = bounds[0]
             quantity.end += length if position == quantity.end else 0
             return

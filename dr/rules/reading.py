@@ -10,16 +10,26 @@ from dr.rules import languages
 from dr.rules.clauses import Clause, Word, carry_subjects, sentence_clauses
 from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem, unaccented
 from dr.rules.quantities import Quantity, read_quantities
-from dr.rules.tokens import is_unspaced, lower_at, tokenize
+from dr.rules.tokens import grammar, is_unspaced, lower_at, tokenize
 from dr.rules.units import TIME, number_words, units
 from dr.syntax import sentences
 
 # A word with only these roles still says something about the subject.
 _SUBJECT_ROLES = frozenset(
-    {Role.LIMIT, Role.MODEL_SYSTEM, Role.PLACE, Role.EFFECT, Role.RESTRICTION, Role.LIGHT, Role.CHANGE}
+    {
+        Role.LIMIT,
+        Role.MODEL_SYSTEM,
+        Role.PLACE,
+        Role.EFFECT,
+        Role.RESTRICTION,
+        Role.LIGHT,
+        Role.CHANGE,
+        Role.STEADY,
+        Role.PRIVATIVE,
+        Role.GOOD,
+        Role.DURATION,
+    }
 )
-_EACH = frozenset("per / a an each every pro par por al im".split())
-_BEFORE_DURATIONS = frozenset("in for within than about over after of half nearly almost under to took takes".split())
 _HIRAGANA = re.compile("[\u3040-\u309f]")
 
 
@@ -33,6 +43,7 @@ class Reading:
         self._small_words = frozenset().union(*map(languages.small_words, codes))
         self.periods: dict[Word, float] = {}
         self.words = list(self._read_words())
+        _fold_comparatives(self.words)
         self.quantities = [figure for figure in self.quantities if not self._is_period(figure)]
         self.sentences = list(self._read_sentences())
         self.clauses = [clause for sentence in self.sentences for clause in sentence]
@@ -61,19 +72,18 @@ class Reading:
 
     def _period_at(self, position: int) -> tuple[int, float]:
         tokens = self.tokens
-        is_duration = tokens[position].lower in ("a", "an") and lower_at(tokens, position - 1) in _BEFORE_DURATIONS
+        is_duration = tokens[position].lower in ("a", "an") and lower_at(tokens, position - 1) in grammar(
+            "before-durations"
+        )
         if is_duration:
             return 0, 0
         length, periods = number_words("period").starting(tokens, position)
         if periods and lower_at(tokens, position + length) != "of":
             return length, periods[0]
-        if tokens[position].lower in _EACH:
+        if tokens[position].lower in grammar("each"):
             length, found = units().starting(tokens, position + 1)
-            if (
-                found
-                and found[0].dimension == TIME
-                and lower_at(tokens, position + 2) not in ("ago", "later", "earlier")
-            ):
+            is_past = lower_at(tokens, position + 2) in grammar("after-durations")
+            if found and found[0].dimension == TIME and not is_past:
                 return length + 1, found[0].size
         return 0, 0
 
@@ -101,10 +111,12 @@ class Reading:
         length, meanings = lexicon().starting(self.tokens, position)
         end = position + max(length, 1)
         written = self.text[token.start : self.tokens[end - 1].end]
+        if length == 1 and self._is_brand(position):
+            meanings = [meaning for meaning in meanings if isinstance(meaning, Synonym)]
         roles = {meaning for meaning in meanings if isinstance(meaning, Role)}
         if token.lower.endswith("n't") or token.lower.startswith("n'"):
             roles.add(Role.NEGATION)
-        word = Word(position, end, written, frozenset(roles))
+        word = Word(position, end, written, frozenset(roles), is_listed=bool(meanings))
         word.pole = next((meaning for meaning in meanings if isinstance(meaning, Pole)), None)
         synonym = next((meaning for meaning in meanings if isinstance(meaning, Synonym)), None)
         if synonym and written != "us":
@@ -114,6 +126,13 @@ class Reading:
         elif not word.pole and roles <= _SUBJECT_ROLES and written.lower() != "only":
             word.term = written.lower() if length > 1 else self._term(position)
         return word
+
+    def _is_brand(self, position: int) -> bool:
+        """In "the Growth plan", nothing grows."""
+        if not position or not self.tokens[position].written.istitle() or self.language.capitalises_nouns:
+            return False
+        before = self.tokens[position - 1]
+        return before.lower == "the" or (before.written.isalpha() and before.written.islower())
 
     def _term(self, position: int) -> str:
         token = self.tokens[position]
@@ -155,6 +174,16 @@ class Reading:
                 if word in self.periods and figures:
                     for figure in _nearest(figures, word):
                         figure.periods.add(self.periods[word])
+
+
+def _fold_comparatives(words: list[Word]) -> None:
+    """In "less safe", the two words make one direction."""
+    for degree, word in pairwise(words):
+        lower = degree.written.lower()
+        if lower in grammar("comparing") and word.pole and word.start == degree.end:
+            degree.pole = None
+            if lower in grammar("lessening"):
+                word.pole = word.pole.opposite
 
 
 def _nearest(figures: Sequence[Quantity], word: Word) -> list[Quantity]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dr.base.text import shorten
 from dr.rules.case import Case, CitedText, contrast
+from dr.rules.clauses import terms_of
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.names import names_in
 from dr.rules.tokens import is_unspaced
@@ -17,19 +18,20 @@ def check(case: Case) -> Iterator[Flag]:
     if not case.is_all_comparable:
         return
     # That the evidence names the same product does not show that it says the same about it.
-    names = {name.word.term for name in names_in(case.claim)}
-    subject = case.claim.terms - (names & case.known_terms)
+    names = terms_of(name.word for name in names_in(case.claim))
+    known_names = names & case.known_terms.union(*(question.terms for question in case.questions))
+    subject = case.claim.terms - known_names
     if len(subject) < _FEWEST_TERMS:
         return
     if not any(_shares(subject, passage) or _shares_figure(case, passage) for passage in case.passages):
-        yield _unrelated(case, is_note=case.is_cell)
+        is_brief_remark = len(subject) == _FEWEST_TERMS and bool(names) and names == known_names
+        yield _unrelated(case, is_note=case.is_cell or is_brief_remark)
     elif case.statement.citations and len(case.passages) > 1:
         for passage in case.passages:
             if not _shares(case.claim.terms, passage) and not _shares_figure(case, passage):
                 message = f"@{passage.item.id} seems to be about something else: “{shorten(passage.body.text, 100)}”"
-                yield Flag(
-                    FlagCode.CITATION_UNRELATED, message, "Drop the citation, or cite the right item.", case.is_loose
-                )
+                remedy = "Drop the citation, or cite the right item."
+                yield Flag(FlagCode.CITATION_UNRELATED, message, remedy, case.is_loose)
 
 
 def _unrelated(case: Case, is_note: bool) -> Flag:
@@ -47,13 +49,8 @@ def _shares(terms: frozenset[str], passage: CitedText) -> bool:
     if characters:
         return len(characters & set(passage.body.text + passage.title.text)) > len(characters) / 3
     # One word may be a form or a compound of another.
-    return any(
-        other.startswith(term) or term.startswith(other)
-        for term in terms
-        if len(term) > 3
-        for other in known
-        if len(other) > 3
-    )
+    starts = {term[:length] for term in known for length in (4, 5)}
+    return any(len(term) > 3 and (term in starts or term[:4] in known or term[:5] in known) for term in terms)
 
 
 def _shares_figure(case: Case, passage: CitedText) -> bool:

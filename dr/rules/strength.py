@@ -1,13 +1,13 @@
 """A statement that claims more than its evidence: it drops a hedge, or finds a cause in an association."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from dr.rules.case import Case, Counterpart, contrast
 from dr.rules.clauses import Clause, Word
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import Role
-from dr.rules.quantities import Bound
-from dr.rules.tokens import is_unspaced
+from dr.rules.tokens import grammar, is_unspaced, lower_at
 from dr.rules.units import PERCENT
 
 _HEDGES = (Role.DOUBT, Role.CAUTION, Role.PART, Role.MANY, Role.MAJORITY, Role.ASSOCIATION)
@@ -15,21 +15,17 @@ _HEDGES = (Role.DOUBT, Role.CAUTION, Role.PART, Role.MANY, Role.MAJORITY, Role.A
 
 def check(case: Case) -> Iterator[Flag]:
     for claimed, counterparts in case.counterparts.items():
-        if not counterparts:
+        if not counterparts or counterparts[0].closeness < 0.5:
             continue
         message = contrast(claimed.written, _wording(counterparts[0].clause))
-        if all(_finds_cause(case, claimed, each) for each in counterparts):
-            yield Flag(
-                FlagCode.CAUSE_UNSUPPORTED,
-                message,
-                "The source reports an association: say no more than that.",
-                case.is_loose,
-            )
+        if all(_finds_cause(case, claimed, each.clause) for each in counterparts):
+            remedy = "The source reports an association: say no more than that."
+            yield Flag(FlagCode.CAUSE_UNSUPPORTED, message, remedy, case.is_loose)
         elif all(_overstates(case, claimed, each) for each in counterparts):
             yield Flag(FlagCode.HEDGE_DROPPED, message, "Claim no more than the source does.", case.is_loose)
         elif all(_drops_hedge(case, claimed, each) for each in counterparts):
-            is_note = case.is_loose or counterparts[0].closeness < 0.75 or len(claimed.terms) < 2
-            yield Flag(FlagCode.HEDGE_DROPPED, message, "Keep the source's hedge.", is_note)
+            is_sure = counterparts[0].closeness >= 0.66 and len(claimed.terms) > 1 and not case.is_loose
+            yield Flag(FlagCode.HEDGE_DROPPED, message, "Keep the source's hedge.", not is_sure)
 
 
 def _governing(clause: Clause) -> list[Clause]:
@@ -47,74 +43,82 @@ def _having(clauses: list[Clause], *roles: Role) -> list[Word]:
     return [word for clause in clauses for word in clause.having(*roles)]
 
 
-def _finds_cause(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
-    sentence = counterpart.clause.sentence
-    if counterpart.closeness < 0.5 or not _having(sentence, Role.ASSOCIATION):
+def _finds_cause(case: Case, claimed: Clause, found: Clause) -> bool:
+    if not _having(found.sentence, Role.ASSOCIATION):
         return False
     if case.claim.having(Role.ASSOCIATION) or claimed.having(Role.NEGATION):
         return False
-    if any(_causes(clause) and not clause.having(Role.NEGATION) for clause in sentence):
+    if any(_tells_of_cause(clause) and not clause.having(Role.NEGATION) for clause in found.sentence):
         return False
-    return _causes(claimed)
+    return _tells_of_cause(claimed)
 
 
-def _causes(clause: Clause) -> bool:
-    for index, word in enumerate(clause.words):
-        before = clause.words[index - 1] if index else None
-        after = clause.words[index + 1] if index + 1 < len(clause.words) else None
-        if Role.CAUSE in word.roles and not (before and Role.ALL in before.roles):
-            return True
-        if not before or not after or after.start != word.end:
-            continue
-        takes_object = bool(after.term) or after.written in ("the", "a", "their", "your", "its", "了")
-        if is_unspaced(word.written) or word.written == "lower":
-            is_verb = Role.MODAL in before.roles or after.written == "了"
-        else:
-            is_verb = before.roles.isdisjoint((Role.DETERMINER, Role.ASSOCIATION)) and before.end == word.start
-        if takes_object and is_verb and (Role.EFFECT in word.roles or word.written == "lower"):
+def _tells_of_cause(clause: Clause) -> bool:
+    tokens = clause.reading.tokens
+    if any(lower_at(tokens, word.start - 1) != "all" for word in clause.having(Role.CAUSE)):
+        return True
+    for (before, word), (_, after) in pairwise(pairwise(clause.words)):
+        takes_object = after.start == word.end and (bool(after.term) or after.written in grammar("before-objects"))
+        if takes_object and _is_verb_of_effect(before, word, after):
             return True
     return False
+
+
+def _is_verb_of_effect(before: Word, word: Word, after: Word) -> bool:
+    """As in "coffee reduced the risk", and not in "a reduced risk" or "they face lower risks"."""
+    if word.written == "lower":
+        return Role.MODAL in before.roles
+    if Role.EFFECT not in word.roles:
+        return False
+    if is_unspaced(word.written):
+        return Role.MODAL in before.roles or after.written == "了"
+    return before.end == word.start and before.roles.isdisjoint((Role.DETERMINER, Role.ASSOCIATION))
 
 
 def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
-    """Whether it has "all", "proves" or "most" where the evidence has a weaker word."""
+    """Whether it has "all", "proves" or "most" where the evidence has something else."""
     found = counterpart.clause
-    if counterpart.closeness < 0.5:
-        return False
     governing = _governing(found)
-    shares = [figure.measures[0].value for figure in found.quantities if figure.unit == PERCENT]
-    is_share = any(_is_share(found, index) for index in range(len(found.quantities)))
-    negations = [word for word in claimed.having(Role.NEGATION) if Role.ALL not in word.roles]
-    if negations:
+    shares = _shares(found)
+    if any(Role.ALL not in word.roles for word in claimed.having(Role.NEGATION)):
         return False
-    if _unqualified(claimed, Role.ALL) and not _having(governing, Role.ALL):
-        is_hedged = _having(governing, Role.DOUBT, Role.PART, Role.MANY, Role.MAJORITY)
-        return bool(is_hedged) or (is_share and not claimed.having(Role.PART) and max(shares) < 100)
+    if _quantifies(claimed, Role.ALL) and not _having(governing, Role.ALL):
+        if _having(governing, Role.DOUBT, Role.PART, Role.MANY, Role.MAJORITY):
+            return True
+        if _says_can(found) and not claimed.having(Role.CAUTION, Role.NEGATION):
+            return True
+        return bool(shares) and max(shares) < 100 and not claimed.having(Role.PART)
     if claimed.having(Role.CERTAINTY) and not _having(found.sentence, Role.CERTAINTY):
-        return bool(_having(governing, Role.DOUBT, Role.CAUTION, Role.ASSOCIATION)) and not case.claim.having(
-            Role.DOUBT
-        )
+        is_hedged = bool(_having(governing, Role.DOUBT, Role.CAUTION, Role.ASSOCIATION))
+        return is_hedged and not case.claim.having(Role.DOUBT)
     if claimed.having(Role.FEW) and found.having(Role.MAJORITY, Role.ALL):
-        return counterpart.closeness >= 0.75 and not found.having(Role.NEGATION, Role.PART, Role.FEW)
-    if _unqualified(claimed, Role.MAJORITY) and not _having(governing, Role.MAJORITY, Role.ALL, Role.MANY):
-        return bool(found.having(Role.PART)) or (is_share and max(shares) < 50 and not found.having(Role.NEGATION))
+        return counterpart.closeness >= 0.75 and not found.having(Role.NEGATION, Role.PART)
+    if _quantifies(claimed, Role.MAJORITY) and not _having(governing, Role.MAJORITY, Role.ALL, Role.MANY):
+        is_minority = bool(shares) and max(shares) < 50 and not found.having(Role.NEGATION)
+        return is_minority or bool(found.having(Role.PART))
     return False
 
 
-def _is_share(clause: Clause, index: int) -> bool:
-    figure = clause.quantities[index]
-    return figure.unit == PERCENT and any(
-        word.start == figure.end and word.written in ("of", "的") for word in clause.words
-    )
+def _says_can(clause: Clause) -> bool:
+    return any(Role.MODAL in word.roles for word in clause.having(Role.CAUTION))
 
 
-def _unqualified(clause: Clause, role: Role) -> bool:
-    """Leaves out "at all", "the most" and "all 48"."""
-    starts = {figure.start for figure in clause.quantities if figure.bound == Bound.EXACT}
-    before = {word.end: word.written.lower() for word in clause.words}
+def _shares(clause: Clause) -> list[float]:
+    """The percentages that are parts of a whole: "14% of patients", "56 of the 61"."""
+    found = []
+    for figure in clause.quantities:
+        if lower_at(clause.reading.tokens, figure.end) in ("of", "out", "in", "的"):
+            found += [measure.value for measure in figure.measures if measure.unit == PERCENT]
+    return found
+
+
+def _quantifies(clause: Clause, role: Role) -> bool:
+    """Leaves out "at all", "the most", and the "all" that sums up a list."""
+    tokens = clause.reading.tokens
+    after_terms = {word.end for word in clause.words if word.term and word.written[0].isupper()}
     return any(
-        before.get(word.start) not in ("at", "the", "above", "after")
-        and (word.end not in starts or role != Role.ALL or len(clause.quantities) == 1)
+        lower_at(tokens, word.start - 1) not in grammar("before-no-quantifier")
+        and not (word.written == "all" and word.start in after_terms)
         for word in clause.having(role)
     )
 
@@ -124,23 +128,23 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     if counterpart.closeness < 0.6:
         return False
     if found.having(Role.MODEL_SYSTEM) and not case.claim.having(Role.MODEL_SYSTEM, Role.DOUBT):
-        return "animal" not in case.claim.terms
+        return True
     if case.claim.having(*_HEDGES) or claimed.having(Role.NEGATION):
         return False
-    if any(figure.bound == Bound.AT_MOST for figure in found.quantities):
+    if any(word.term not in found.terms for word in claimed.having(Role.LIMIT)):
         return False
-    shared = [word.start for word in found.words if word.term in claimed.terms or word.pole]
-    hedges = [
-        word for word in found.having(Role.DOUBT) if word.written != "May" and word.start < max(shared, default=0)
-    ]
-    if hedges and not claimed.having(Role.LIMIT):
-        return True
-    if any(not figure.is_date and not figure.is_faint and figure.unit == PERCENT for figure in claimed.quantities):
+    # "May send up to 10" is a permission. A bound that is lost has a rule of its own.
+    if any(figure.bound for figure in found.quantities if not figure.is_approximate):
         return False
-    if found.having(Role.PART) and found.having(Role.MODAL) and found.having(Role.CAUTION):
+    last_shared = max((word.start for word in found.words if word.term in claimed.terms or word.pole), default=0)
+    if any(word.written != "May" and word.start < last_shared for word in found.having(Role.DOUBT)):
         return True
-    for part in found.having(Role.PART):
-        following = [word.term for word in found.words if word.term and word.start > part.start]
-        if following and following[0] in claimed.terms and part.written.lower() not in ("several", "a few"):
-            return True
-    return False
+    if any(figure.unit == PERCENT for figure in claimed.quantities):
+        return False
+    if found.having(Role.PART) and _says_can(found):
+        return True
+    return any(_term_after(found, part) in claimed.terms for part in found.having(Role.PART))
+
+
+def _term_after(clause: Clause, word: Word) -> str:
+    return next((each.term for each in clause.words if each.term and each.start > word.start), "")

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from dr.prose.statements import Form
+from dr.rules import substitution
 from dr.rules.case import Case
 from dr.rules.clauses import terms_of
 from dr.rules.flags import Flag, FlagCode
-from dr.rules.lexicon import finite_verbs
 from dr.rules.names import Name, capitalised_openers, is_in, names_in
+from dr.rules.reading import Reading
+from dr.rules.tokens import grammar, lower_at
 
 # Among this many names that the evidence has, one more is mostly a detail from elsewhere in the source.
 _CROWD = 4
-_TELLS_NOTHING = ("the", "and", "of", "a", "to")
 
 
 def check(case: Case) -> Iterator[Flag]:
@@ -22,11 +23,13 @@ def check(case: Case) -> Iterator[Flag]:
     names = [*asked, *names_in(case.claim)]
     missing = [name for name in names if not any(is_in(name, passage) for passage in case.passages)]
     if not missing:
+        yield from substitution.check(case)
         return
     known = [name for name in names if name not in missing]
     rivals = _rivals(case)
     closeness = case.closeness(left_out=terms_of(name.word for name in missing))
     flags = [flag for name in missing if (flag := _flag(case, name, known, rivals, closeness))]
+    flags += substitution.check(case)
     yield from sorted(flags, key=lambda flag: flag.is_note)[:1]
 
 
@@ -35,6 +38,9 @@ def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closene
     neighbours = [other for other in known if _are_adjacent(name, other)]
     if neighbours:
         swapped = [rival for rival in swapped if any(each.key in (rival.before, rival.after) for each in neighbours)]
+    # A cell's headings are one thing and one property of it. If the thing is known, the other is no name.
+    if case.is_cell and name.is_uncertain and any(other.after == "|" for other in known):
+        swapped = []
     is_asked = any(name.word.term in question.terms for question in case.questions)
     if name.is_uncertain and not _is_asked_name(case, name) and not (swapped and closeness >= 0.5):
         return None
@@ -76,22 +82,32 @@ def _rivals(case: Case) -> list[Name]:
 def _takes_place_of(name: Name, rival: Name) -> bool:
     same_after = name.after == rival.after and name.after.isalnum()
     if name.is_uncertain:
-        return _is_subject(name) and (rival.opens or same_after or not rival.is_uncertain)
+        return _is_subject(name, rival.reading) and (rival.opens or same_after or not rival.is_uncertain)
     same_before = name.before == rival.before and name.before.isalpha()
-    if same_before and (same_after or name.before not in _TELLS_NOTHING):
+    if same_before and (same_after or name.before not in grammar("beside-any-name")):
         return True
-    return same_after and name.after not in (*_TELLS_NOTHING, "in")
+    return same_after and name.after not in (*grammar("beside-any-name"), "in")
 
 
-def _is_subject(name: Name) -> bool:
-    """Whether a verb, a version or the end of a label follows it. "Choose the folder" opens with no name."""
-    if name.is_possessive or name.after in ("|", ":", "") or name.after[0].isdigit():
+def _is_subject(name: Name, evidence: Reading) -> bool:
+    """Whether a verb, a version or the end of a label follows it. "Hidden races" opens with no name."""
+    if name.is_possessive or name.after in ("|", ":") or name.after[:1].isdigit():
         return True
-    return name.after in finite_verbs() or (len(name.after) > 3 and name.after.endswith(("s", "ed")))
+    if name.after in grammar("verbs") or name.after.endswith("ed"):
+        return True
+    following = next((word for word in name.reading.words if word.start == name.word.end), None)
+    if following is None or not name.after.endswith("s"):
+        return False
+    verbs_start = {other.word.end for other in [*names_in(evidence), *capitalised_openers(evidence)]}
+    return following.is_listed or any(
+        word.term == following.term
+        and (word.start in verbs_start or lower_at(evidence.tokens, word.start - 1) in grammar("before-verbs"))
+        for word in evidence.words
+    )
 
 
 def _are_adjacent(one: Name, other: Name) -> bool:
     """Whether they are parts of one name, such as "Bank of England"."""
     first, second = sorted((one, other), key=lambda name: name.word.start)
     gap = second.word.start - first.word.end
-    return gap == 0 or (gap == 1 and first.after in ("of", "de", "von", "van", "."))
+    return gap == 0 or (gap == 1 and first.after in grammar("inside-names"))

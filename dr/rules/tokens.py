@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from dr.syntax import word_lists
+
 # Each character of these scripts is a token: Thai, Lao, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0eff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _LETTER = rf"(?:[^\W\d_{UNSPACED}¹²³⁰-⁹¼-¾⅐-⅞]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff\u064b-\u065f])"
@@ -108,6 +110,10 @@ def _forms(entry: str) -> Iterator[str]:
     root = head.removesuffix("e")
     for form in (head, plural, root + "ed", root + "ing"):
         yield form + tail
+
+
+def grammar(heading: str) -> frozenset[str]:
+    return word_lists.words("rules/grammar", heading)
 
 
 def lower_at(tokens: Sequence[TextToken], index: int) -> str:

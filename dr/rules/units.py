@@ -21,7 +21,9 @@ FAHRENHEIT = Unit("fahrenheit")
 YEAR = Unit("calendar-year")
 MONTH = Unit("calendar-month")
 TIME = "time"
-CURRENCIES = frozenset("dollar canadian-dollar australian-dollar euro sterling yuan yen rupee franc rouble won".split())
+CURRENCIES = frozenset(
+    "dollar canadian-dollar australian-dollar euro sterling yuan yen rupee franc rouble won krone real peso".split()
+)
 
 
 class Measure(NamedTuple):

@@ -46,6 +46,7 @@ def plan(
     subquestions: Sequence[str] = (),
     language: str | None = None,
     method_note: str = "",
+    require_verified: bool = False,
     out: StudyPath = None,
     commit: bool = True,
 ) -> Planned:
@@ -68,6 +69,8 @@ def plan(
     if method_note:
         document["method_note"] = _checked("method note", values.text, method_note)
     document["policy"] = {"check_statements": True}
+    if require_verified:
+        document["policy"]["require_verified"] = True
     document["subquestions"] = [_entry(f"sq-{n:03}", text, DEPTHS[depth].sources) for n, text in enumerate(texts, 1)]
     path = Path(default_folder(question) if out is None else out)
     if path.suffix.lower() != ".json" or path.is_dir():

@@ -14,7 +14,10 @@ from dr.model.study import DEPTHS, FORMAT, LANGUAGES, Plan, Policy, Subquestion
 _Share = Annotated[float, Meta(ge=0, le=1)]
 _ENTRY_ONLY = {
     "source_text": "The source's text as fetched. The quote is checked against it.",
-    "source_file": "A text, HTML or PDF file in the record file's folder, instead of source_text.",
+    "source_file": (
+        "The path of the source as fetched, such as a page or a PDF, instead of source_text. It must be inside the "
+        "folder that it is relative to: the record file's, or over MCP the server's root."
+    ),
     "query": "A search that was run. With no url or excerpt, the entry only logs it.",
 }
 

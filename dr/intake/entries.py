@@ -138,8 +138,8 @@ class Validator:
         if key == "source_file":
             path = Path(value) if self._folder is None else inputs.inside(self._folder, value.strip())
             if not os.path.isfile(path):
-                start = "the record file's folder" if self._folder else "the working folder"
-                raise ValueError(f"There is no file {values.shown(value)}. Give its path from {start}.")
+                start = self._folder.resolve() if self._folder else "the working folder"
+                raise ValueError(f"There is no file {values.shown(value)} in {start}. Give its path from there.")
             return documents.from_file(inputs.read_file(path, limits.DOCUMENT_BYTES), value, item.url)
         try:
             data = self._reader.tree.read(addresses.local_file(value), limits.DOCUMENT_BYTES)

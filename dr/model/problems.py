@@ -88,5 +88,5 @@ class Problem:
         return f"{self.file}:{self.line}: {self.message} {self.remedy}"
 
 
-def problem(code: str, file: str, message: str, remedy: str, line: int = 1) -> Problem:
+def problem(code: ProblemCode, file: str, message: str, remedy: str, line: int = 1) -> Problem:
     return Problem(code, SEVERITIES[code], file, line, message, remedy)

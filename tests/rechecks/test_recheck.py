@@ -63,9 +63,10 @@ def test_editing_the_words_or_the_address_voids_a_result(study, old, new, standi
 def test_a_found_quote_gets_its_first_saved_source_and_no_other_does(study):
     study.set_plan(policy={"require_verified": True})
     bare = {"source_text": None}
-    study.record(quoting(URL, **bare), quoting(URL, "sq-002", excerpt="It is free.", **bare), quoting(URL, "sq-003"))
+    study.record(quoting(URL, **bare), quoting(URL, "sq-002", excerpt="It is free.", **bare))
+    study.add(quoting("https://saved.org/", "sq-003"))
     before = files_in(study.root)
-    result = dr.recheck(study, [SAME], by="A reviewer")
+    result = dr.recheck(study, [SAME, SAME | {"url": "https://saved.org/"}], by="A reviewer")
     assert (result.found, result.changed) == (2, 1) and study.have() == [1, 0, 1]
     edited = [path for path, data in before.items() if files_in(study.root)[path] != data]
     assert [path.split("/")[1] for path in edited] == ["sq-001"]

@@ -157,3 +157,7 @@ def test_two_thousand_items_in_chinese(visit):
     card.locator("a[href^='#ref-']").click()
     expect(page.locator("li:target")).to_contain_text("s1234.org")
     expect(page.locator("li:target")).to_be_in_viewport()
+    page.go_back()
+    expect(card).to_be_in_viewport()
+    page.locator("nav a[href='#q-sq-005']").click()
+    expect(page.locator("#q-sq-005 h3")).to_be_in_viewport()

@@ -1,7 +1,9 @@
 // Each entry of the browser's history holds the filters and the open citation, so Back undoes one step in the page.
 
 const TYPING_PAUSE = cardCount > 1000 ? 200 : 0;
+const SETTLING_FRAMES = document.querySelector(".batch") ? 10 : 0;
 let typing;
+let settling;
 let isGoingBack = false;
 let afterGoingBack = null;
 let currentHit = 0;
@@ -15,6 +17,7 @@ function remember() {
 }
 
 function restore(view) {
+  cancelAnimationFrame(settling);
   closeCitation();
   setFilters(view.filters);
   // A frame later, the browser has scrolled back to the sentence.
@@ -56,10 +59,11 @@ function resume() {
   waiting?.();
 }
 
-function bringIntoView(element) {
+// In a long page, a batch has its true size only once it is drawn, which takes a few frames and moves what follows.
+function bringIntoView(element, framesLeft = SETTLING_FRAMES) {
+  cancelAnimationFrame(settling);
   element.scrollIntoView();
-  // In a long page, what was far away has its true size only once it is drawn.
-  if (element.closest(".batch")) requestAnimationFrame(() => requestAnimationFrame(() => element.scrollIntoView()));
+  if (framesLeft > 0) settling = requestAnimationFrame(() => bringIntoView(element, framesLeft - 1));
 }
 
 function arrive() {

@@ -1,0 +1,69 @@
+"""What a query asks for. Any text is one: nothing in it is an operator but a pair of quotation marks."""
+
+import re
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from dr.library.terms import ENGLISH, is_character, small_words, words_of
+
+Words = tuple[str, ...]
+
+_QUOTED = re.compile(r'["“„«「『]([^"“”„«»「」『』]*)["”“»」』]')
+_MOST_KEYS = 48
+_LONGEST_QUERY = 5000
+# Words this far apart in a query, with small words between them, still count as neighbours.
+_LONGEST_PAIR = 4
+
+
+class Query(NamedTuple):
+    # What is looked for: each is a word, a phrase, or two characters of Chinese or Japanese.
+    keys: list[Words]
+    # The keys that a passage must have.
+    phrases: list[Words]
+    # Neighbouring keys, with what stands between them. A sentence that has them so ranks higher.
+    pairs: list[tuple[Words, Words, Words]]
+    # Every word, in order.
+    words: Words
+
+
+def parse(text: str, languages: set[str]) -> Query:
+    """`languages` are those of the sources. Their small words are passed over, unless there are no others."""
+    text = text[:_LONGEST_QUERY]
+    phrases = list(dict.fromkeys(phrase for quoted in _QUOTED.findall(text) for phrase in _phrases(quoted)))
+    words = tuple(words_of(text))
+    small = set(small_words(ENGLISH))
+    for language in languages:
+        # "die" and "war" are small words only in a query that is German.
+        if len(small_words(language).intersection(words)) > 1:
+            small.update(small_words(language))
+    spans = _key_spans(text)
+    telling = [(start, end) for start, end in spans if words[start] not in small]
+    if not telling and not phrases:
+        telling = spans
+    keys = list(dict.fromkeys([*phrases, *(words[start:end] for start, end in telling)]))[:_MOST_KEYS]
+    pairs = []
+    for (start, first_end), (second_start, end) in pairwise(telling):
+        first, second = words[start:first_end], words[second_start:end]
+        if end - start <= _LONGEST_PAIR and first in keys and second in keys:
+            pairs.append((first, second, words[start:end]))
+    return Query(keys, phrases[:_MOST_KEYS], list(dict.fromkeys(pairs)), words)
+
+
+def _phrases(quoted: str) -> list[Words]:
+    from dr.syntax import sentences
+
+    found = (tuple(words_of(sentence)) for sentence in sentences.split(quoted))
+    return [phrase for phrase in found if phrase]
+
+
+def _key_spans(text: str) -> list[tuple[int, int]]:
+    """Where each key is among the words. Nothing shows where a Chinese word ends, so every two characters are one."""
+    spans = []
+    start = 0
+    for piece in re.split(r"[\s、。，；：？！・「」『』“”\"]+", text):
+        for is_unspaced, run in groupby(words_of(piece), is_character):
+            end = start + len(list(run))
+            size = 2 if is_unspaced and end - start > 1 else 1
+            spans += [(place, place + size) for place in range(start, end - size + 1)]
+            start = end
+    return spans

@@ -1,23 +1,25 @@
-"""How a study came to be: its rounds, and the way back from a citation."""
+"""How a study came to be: its rounds and other events, and the way back from a citation."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from dr.analysis import conflicts
-from dr.analysis.rounds import tallies
+from dr.analysis.rounds import Tally, tallies
 from dr.api.writing import EvidenceItem, describe
 from dr.base.errors import InputError
 from dr.base.text import line_at
-from dr.git import runner
-from dr.git.repository import find_repository
+from dr.library import events
+from dr.library.drift import Moment, reasons_for_drift
+from dr.library.events import LoggedEvent
+from dr.library.timeline import Timeline
 from dr.model import paths
 from dr.model.evidence import Evidence
 from dr.quotes.passages import surroundings
 from dr.review.changes import Context
-from dr.store import revisions
+from dr.store.kinds import EVIDENCE
 from dr.store.layout import StudyPath
+from dr.store.revisions import Commit
 from dr.workspace.opening import Opened, open_study
 
 
@@ -41,12 +43,17 @@ class LoggedRound:
     refused: int
     coverage: float
     commits: list[CommitInfo]
+    # What the study had at the round's last commit, and why `coverage` is not the same.
+    coverage_then: float | None = None
+    differs_because: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Log:
     rounds: list[LoggedRound]
     warnings: list[str]
+    # Oldest first.
+    events: list[LoggedEvent] = field(default_factory=list)
 
 
 @dataclass
@@ -67,53 +74,67 @@ class Trace:
 
 
 def log(study: StudyPath = None) -> Log:
-    """Each round, with who recorded it and the coverage that today's evidence gives up to it."""
+    """Each round, with the coverage that today's evidence gives up to it, and what happened between the rounds."""
     opened = open_study(study)
-    warnings, rounds = opened.warnings, []
-    by_path = _commits_by_path(opened, "rounds", warnings)
-    for tally in tallies(opened.assessment):
-        first_commits = {info.commit: info for record in tally.files for info in by_path[record.path][:1]}
-        commits = sorted(first_commits.values(), key=lambda info: datetime.fromisoformat(info.date))
-        recorded_at = min((record.recorded_at for record in tally.files if record.recorded_at), default=None)
-        entry = LoggedRound(
-            round=tally.number,
-            author=commits[0].author if commits else None,
-            date=commits[0].date if commits else recorded_at,
-            commit=commits[0].commit if commits else None,
-            added=tally.added,
-            searches=tally.searches,
-            refused=tally.refused,
-            coverage=round(tally.coverage, 4),
-            commits=commits,
-        )
-        rounds.append(entry)
-    return Log(rounds, warnings)
+    timeline = Timeline(opened, events.PARTS)
+    rounds = [_logged(opened, timeline, tally) for tally in tallies(opened.assessment)]
+    return Log(rounds, opened.warnings + timeline.warnings, timeline.events())
+
+
+def _logged(opened: Opened, timeline: Timeline, tally: Tally) -> LoggedRound:
+    places = {timeline.first_commits[file.path] for file in tally.files if file.path in timeline.first_commits}
+    commits = [timeline.commits[place] for place in sorted(places)]
+    infos = sorted(map(_info, commits), key=lambda info: datetime.fromisoformat(info.date))
+    recorded_at = min((file.recorded_at for file in tally.files if file.recorded_at), default=None)
+    entry = LoggedRound(
+        round=tally.number,
+        author=infos[0].author if infos else None,
+        date=infos[0].date if infos else recorded_at,
+        commit=infos[0].commit if infos else None,
+        added=tally.added,
+        searches=tally.searches,
+        refused=tally.refused,
+        coverage=round(tally.coverage, 4),
+        commits=infos,
+    )
+    then = timeline.moment(commits[-1], tally.number) if commits else None
+    if then is not None:
+        entry.coverage_then = round(then.assessment.coverage_after(then.round), 4)
+        if entry.coverage_then != entry.coverage:
+            entry.differs_because = reasons_for_drift(then, Moment(opened.assessment, tally.number))
+    return entry
 
 
 def trace(study: StudyPath, target: str | int) -> Trace:
     """Follow a citation number or an id to its files, its passage in the saved source, its round and its commits."""
     opened = open_study(study)
-    assessment, warnings, citation = opened.assessment, opened.warnings, None
+    citation = None
     numbered = re.fullmatch(r"\[?\^?(\d{1,9})\]?", str(target).strip())
-    if numbered and numbered[0] not in assessment.by_id:
-        from dr.report.formats import Format
-        from dr.report.rendering import report_of
-
-        citation, references = int(numbered[1]), report_of(opened, Format.MARKDOWN).references
-        if not 1 <= citation <= len(references):
-            raise InputError(f"The report has no citation {citation}. It has {len(references)}, numbered from 1.")
-        items = [item for item in assessment.counting if item.source == references[citation - 1].source]
+    if numbered and numbered[0] not in opened.assessment.by_id:
+        citation = int(numbered[1])
+        items = _cited(opened, citation)
     else:
         items = [opened.item(str(target))]
+    timeline = Timeline(opened, [EVIDENCE.folder])
+    opposed = conflicts.opponents(opened.assessment)
+    traced = [_traced(opened, item, timeline, opposed.get(item.id, [])) for item in items]
+    return Trace(citation, traced, opened.warnings + timeline.warnings)
+
+
+def _cited(opened: Opened, citation: int) -> list[Evidence]:
+    from dr.report.formats import Format
+    from dr.report.rendering import report_of
+
+    references = report_of(opened, Format.MARKDOWN).references
+    if not 1 <= citation <= len(references):
+        raise InputError(f"The report has no citation {citation}. It has {len(references)}, numbered from 1.")
+    return [item for item in opened.assessment.counting if item.source == references[citation - 1].source]
+
+
+def _traced(opened: Opened, item: Evidence, timeline: Timeline, opposed: list[str]) -> TracedItem:
     # A file keeps its name when it moves to another sub-question.
-    by_path = _commits_by_path(opened, "evidence", warnings, {file.id for item in items for file in item.files})
-    opposed = conflicts.opponents(assessment)
-    return Trace(citation, [_traced(opened, item, by_path, opposed.get(item.id, [])) for item in items], warnings)
-
-
-def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]], opposed: list[str]) -> TracedItem:
     ids = {file.id for file in item.files}
-    commits = {info.commit: info for path, infos in by_path.items() if paths.stem(path) in ids for info in infos}
+    commits = [commit for commit in timeline.commits if any(paths.stem(edit.path) in ids for edit in commit.edits)]
     text = opened.source_text(item.snapshot) if item.spans else None
     return TracedItem(
         **vars(describe(opened.assessment, item, opposed)),
@@ -121,28 +142,9 @@ def _traced(opened: Opened, item: Evidence, by_path: dict[str, list[CommitInfo]]
         source_path=paths.snapshot_path(item.snapshot) if item.snapshot else None,
         source_line=line_at(text, item.spans[0][0]) if text else None,
         passage=[Context(*piece) for piece in surroundings(text, item.spans)] if text else [],
-        commits=list(commits.values()),
+        commits=[_info(commit) for commit in commits],
     )
 
 
-def _commits_by_path(
-    opened: Opened, folder: str, warnings: list[str], stems: set[str] | None = None
-) -> dict[str, list[CommitInfo]]:
-    by_path: dict[str, list[CommitInfo]] = defaultdict(list)
-    repository = find_repository(opened.location.root)
-    if repository is None:
-        warnings.append("The study is in no git repository, so there are no commits to show.")
-        return by_path
-    try:
-        commits = revisions.history(repository, opened.location, folder)
-        if revisions.is_shallow(repository):
-            warnings.append("This clone is shallow, so early commits are missing. Run `git fetch --unshallow`.")
-    except runner.GitError as error:
-        warnings.append(f"There are no commits to show: {error.output}")
-        return by_path
-    for commit in commits:
-        info = CommitInfo(commit.id, commit.author, commit.date, commit.subject)
-        for path in commit.paths:
-            if stems is None or paths.stem(path) in stems:
-                by_path[path].append(info)
-    return by_path
+def _info(commit: Commit) -> CommitInfo:
+    return CommitInfo(commit.id, commit.author, commit.date, commit.subject)

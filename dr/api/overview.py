@@ -27,8 +27,10 @@ def _try_template(study: StudyPath, result: Status) -> None:
 
 def fetches(study: StudyPath = None, *, round: int | None = None) -> FetchList:
     """The sub-questions below target, neediest first, with what is held, what was tried and what to try."""
-    result = latest.overview(locate(study)).overview.fetch_list
+    from dr.library.fetch_list import fetch_list
+
+    limits.check_round(round)
+    result = fetch_list(locate(study))
     if round is not None:
-        limits.check_round(round)
         result.round = round
     return result

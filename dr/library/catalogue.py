@@ -26,6 +26,10 @@ class Holding(Struct, array_like=True, gc=False):
     doubt: Doubt
     quotes: list[Quoting]
 
+    @property
+    def is_suspect(self) -> bool:
+        return self.rejected is not None or bool(self.doubt)
+
 
 class Catalogue(Struct):
     # A source's latest text comes first.

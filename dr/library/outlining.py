@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from dr.library.outline import PASSAGE_CHARS, SourceOutline, needle
+from dr.library.outline import PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
 from dr.library.terms import Stems, listed, stemming_language, words_of
 from dr.quotes.readable import LINK_TARGET, Span
 from dr.syntax import sentences
@@ -147,7 +147,7 @@ def _worth_of_prose(sentence: str, words: list[str]) -> int:
     """A sentence that reports something is worth more than one that asks or announces."""
     if sentence.endswith(("?", "？")):
         return _QUESTION_WORTH
-    worth = 100 if listed("intentions").isdisjoint(words) else _INTENTION_WORTH
+    worth = PLAIN_WORTH if listed("intentions").isdisjoint(words) else _INTENTION_WORTH
     worth += _FINDING_BONUS * min(len(listed("findings").intersection(words)), _MOST_FINDING_WORDS)
     if _FIGURE.search(sentence):
         worth += _FIGURE_BONUS

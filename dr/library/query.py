@@ -26,10 +26,11 @@ class Query(NamedTuple):
     words: Words
 
 
-def parse(text: str, languages: set[str]) -> Query:
+def parse(text: str, languages: set[str], has_phrases: bool = True) -> Query:
     """`languages` are those of the sources. Their small words are passed over, unless there are no others."""
     text = text[:_LONGEST_QUERY]
-    phrases = list(dict.fromkeys(phrase for quoted in _QUOTED.findall(text) for phrase in _phrases(quoted)))
+    quotations = _QUOTED.findall(text) if has_phrases else []
+    phrases = list(dict.fromkeys(phrase for quoted in quotations for phrase in _phrases(quoted)))
     words = tuple(words_of(text))
     small = set(small_words(ENGLISH))
     for language in languages:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dr.library.catalogue import Holding
 from dr.library.index import SearchIndex
 from dr.library.query import Words, parse
-from dr.library.scoring import Scorer, WeighedQuery, Window
+from dr.library.scoring import MatchedSentence, Scorer, WeighedQuery, Window
 from dr.library.shown_text import ShownText, read_shown
 from dr.library.terms import Stems
 from dr.store.layout import Location
@@ -18,7 +18,7 @@ _FEWEST_READ = 12
 _MOST_BLOCKS = 15_000
 # As if the library had this many more blocks, so that rarity means something in a small one.
 _UNSEEN_BLOCKS = 1000
-_SET_ASIDE_SHARE = 0.5
+_SUSPECT_SHARE = 0.5
 
 
 class Shelf(NamedTuple):
@@ -45,10 +45,10 @@ class FoundPassage(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, shelves: Sequence[Shelf], text: str) -> None:
+    def __init__(self, shelves: Sequence[Shelf], text: str, has_phrases: bool = True) -> None:
         self._shelves = shelves
         languages = {language for shelf in shelves for language in shelf.index.languages}
-        self.query = parse(text, languages)
+        self.query = parse(text, languages, has_phrases)
         stems = Stems()
         tables = {language: stems.of(self.query.words, language) for language in languages}
         self._weighed = WeighedQuery(self.query, tables, {})
@@ -70,14 +70,25 @@ class Ranking:
         hits = [hit for shelf in self._shelves for hit in self._hits_on(shelf, limit)]
         return sorted(hits, key=lambda hit: -hit.window.score)
 
+    def sentences(self) -> list[tuple[Holding, MatchedSentence]]:
+        """The matching sentences of the likeliest sources, best first."""
+        if not any(self._blocks_with.values()):
+            return []
+        found = []
+        for shelf in self._shelves:
+            for holding in self._proposed(shelf, _FEWEST_READ)[:_FEWEST_READ]:
+                scorer = Scorer(shelf.index.outline(holding.snapshot), self._weighed)
+                found += [(holding, sentence) for sentence in scorer.prose()]
+        return sorted(found, key=lambda entry: -entry[1].score)
+
     def _hits_on(self, shelf: Shelf, limit: int) -> Iterator[Hit]:
         sources = set()
         for holding in self._proposed(shelf, limit):
             scorer = Scorer(shelf.index.outline(holding.snapshot), self._weighed)
             for window in scorer.windows(limit + 3):
                 sources.add(holding.source)
-                if _is_set_aside(holding):
-                    window = window._replace(score=window.score * _SET_ASIDE_SHARE)
+                if holding.is_suspect:
+                    window = window._replace(score=window.score * _SUSPECT_SHARE)
                 yield Hit(shelf, holding, window)
             if len(sources) >= max(_FEWEST_READ, limit):
                 return
@@ -85,7 +96,7 @@ class Ranking:
     def _proposed(self, shelf: Shelf, limit: int) -> list[Holding]:
         # Where several addresses have one text, it is given once.
         by_snapshot: dict[str, Holding] = {}
-        for holding in sorted(shelf.holdings, key=_is_set_aside):
+        for holding in sorted(shelf.holdings, key=lambda holding: holding.is_suspect):
             if holding.snapshot in shelf.index:
                 by_snapshot.setdefault(holding.snapshot, holding)
         if len(by_snapshot) <= _FEWEST_READ:
@@ -102,10 +113,6 @@ class Ranking:
                 return
             blocks += count
             yield key
-
-
-def _is_set_aside(holding: Holding) -> bool:
-    return holding.rejected is not None or bool(holding.doubt)
 
 
 def passages(hits: list[Hit]) -> Iterator[tuple[Hit, FoundPassage]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dr.library.outline import PASSAGE_CHARS, SourceOutline, needle
+from dr.library.outline import PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
 from dr.library.query import Query, Words
 
 # How much of a key's weight depends on its being rare in this source, and not only in the library.
@@ -40,8 +40,13 @@ class Window(NamedTuple):
     end: int
     # The terms of its best sentence.
     gist: str
-    # The keys that the best sentence has.
-    keys: frozenset[Words]
+
+
+class MatchedSentence(NamedTuple):
+    score: float
+    start: int
+    end: int
+    keys: set[Words]
 
 
 class Scorer:
@@ -109,10 +114,17 @@ class Scorer:
     def _worth(self, sentence: int) -> float:
         """A long sentence has more of any query's words by chance."""
         excess = max(self._length(sentence, sentence) / _USUAL_SENTENCE_CHARS - 1, 0)
-        return self._outline.worths[sentence] / 100 / (1 + _LENGTH_PENALTY * excess)
+        return self._outline.worths[sentence] / PLAIN_WORTH / (1 + _LENGTH_PENALTY * excess)
 
     def _length(self, first: int, last: int) -> int:
         return self._outline.ends[last] - self._outline.starts[first]
+
+    def prose(self) -> Iterator[MatchedSentence]:
+        """Each sentence that has a key and can stand by itself: no heading, reference or question."""
+        outline = self._outline
+        for sentence, score in sorted(self._scores.items()):
+            if outline.worths[sentence] >= PLAIN_WORTH and self._length(sentence, sentence) <= PASSAGE_CHARS:
+                yield MatchedSentence(score, outline.starts[sentence], outline.ends[sentence], self._keys[sentence])
 
     def windows(self, limit: int) -> Iterator[Window]:
         """Passages that do not overlap, each around the best sentence that is left."""
@@ -133,7 +145,6 @@ class Scorer:
                 start=self._outline.starts[first],
                 end=self._outline.ends[last],
                 gist=self._lines[centre],
-                keys=frozenset(self._keys[centre]),
             )
             limit -= 1
             if not limit:

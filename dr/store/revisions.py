@@ -1,6 +1,7 @@
 """A study as it was at a commit, read without checking anything out."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dr.base import limits
@@ -83,30 +84,53 @@ class Revision:
         return self._blobs.read(object_id)
 
 
+class FileEdit(NamedTuple):
+    # Relative to the study.
+    path: str
+    # The ids of the file's content. Empty where there was no such file.
+    before: str
+    after: str
+
+
 class Commit(NamedTuple):
     id: str
     author: str
     date: str
     subject: str
-    # Relative to the study.
-    paths: list[str]
+    edits: list[FileEdit]
 
 
-def history(repository: Repository, location: Location, folder: str) -> list[Commit]:
-    """The commits that touched one of the study's folders, oldest first, under every name that the study has had."""
+def history(repository: Repository, location: Location, parts: Sequence[str]) -> list[Commit]:
+    """The commits that touched these parts of the study, oldest first, under every name that the study has had.
+
+    A part is one of its folders, or PLAN for its plan file, whatever that is called.
+    """
     if not runner.succeeds(repository.top, "rev-parse", "--verify", "--quiet", "HEAD"):
         return []
-    prefixes = [repository.relative(place.path(folder)) for place in (location, *former_places(repository, location))]
-    options = ["--reverse", "--no-renames", "--name-status", "--root", "--format=/%H%x00%aN%x00%aI%x00%s"]
-    fields = iter(runner.run(repository.top, *_LOG, *options, "--", *map(runner.literal, prefixes)).split("\0"))
+    part_at = {
+        repository.relative(place.plan_file if part == PLAN else place.path(part)): part
+        for place in (location, *former_places(repository, location))
+        for part in parts
+    }
+    options = ["--reverse", "--date-order", "--no-renames", "--raw", "--no-abbrev", "--root"]
+    options.append("--format=/%H%x00%aN%x00%aI%x00%s")
+    fields = iter(runner.run(repository.top, *_LOG, *options, "--", *map(runner.literal, part_at)).split("\0"))
     commits: list[Commit] = []
     for field in fields:
         if field.startswith("/"):
             commits.append(Commit(field[1:], next(fields), next(fields), next(fields), []))
         elif field.strip():
+            _, _, before, after, _ = field.split()
             path = next(fields)
-            commits[-1].paths.extend(folder + path[len(old) :] for old in prefixes if path.startswith(old + "/"))
+            for old, part in part_at.items():
+                if path == old or path.startswith(old + "/"):
+                    commits[-1].edits.append(FileEdit(part + path[len(old) :], _content(before), _content(after)))
     return commits
+
+
+def _content(object_id: str) -> str:
+    """git names a missing file's content with zeros."""
+    return object_id if object_id.strip("0") else ""
 
 
 def former_places(repository: Repository, location: Location, tip: str = "HEAD") -> list[Location]:

@@ -1,0 +1,186 @@
+"""Saved passages that may answer a sub-question, or speak against its evidence.
+
+The work is bounded, by the files alone: the same study gives the same passages whatever the cache holds.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+
+from dr.analysis.coverage import Topic
+from dr.analysis.overview import SavedPassage, Suggestion, SuggestionKind
+from dr.base.text import comparable, count
+from dr.library import cataloguing
+from dr.library.catalogue import Holding
+from dr.library.fetch_list import SuggestedPassages
+from dr.library.query import Words, parse
+from dr.library.ranking import Ranking, Shelf
+from dr.library.scoring import MatchedSentence
+from dr.library.searching import Selection, with_shelves
+from dr.library.shown_text import read_shown
+from dr.library.terms import ENGLISH, Stems, words_of
+from dr.model.evidence import Evidence
+from dr.model.states import Stance
+from dr.workspace.opening import Opened
+
+_MOST_SOURCES = 100
+_MOST_BYTES = 2_500_000
+_MOST_SUBQUESTIONS = 20
+_MOST_ANSWERS = 3
+_MOST_OBJECTIONS = 2
+# Of a sub-question's evidence, only this many of the strongest quotes are held against the sources.
+_MOST_QUOTES = 3
+_MOST_WEIGHED = 40
+_ENOUGH_KEYS = 3
+
+
+def suggested_passages(opened: Opened) -> SuggestedPassages:
+    holdings = _chosen_holdings(opened)
+    if not holdings:
+        return SuggestedPassages()
+    selection = Selection(opened.location, {holding.snapshot for holding in holdings}, holdings, "suggestions")
+    return with_shelves([selection], lambda shelves: _Suggester(opened, shelves).passages())
+
+
+def _chosen_holdings(opened: Opened) -> list[Holding]:
+    """Unread leads first, and then the latest. A long source at the head of the queue is taken whole."""
+    unread = {lead.source for topic in opened.assessment.topics.values() for lead in topic.leads}
+    sound = [holding for holding in cataloguing.catalogue_of(opened).holdings if not holding.is_suspect]
+    sound.sort(key=lambda holding: (holding.source in unread, holding.fetched_at), reverse=True)
+    chosen: list[Holding] = []
+    room = _MOST_BYTES
+    for holding in sound[:_MOST_SOURCES]:
+        size = cataloguing.size_of(opened, holding.snapshot)
+        if size <= room or not chosen:
+            chosen.append(holding)
+            room -= size
+    return chosen
+
+
+class _Suggester:
+    def __init__(self, opened: Opened, shelves: list[Shelf]) -> None:
+        self._assessment = opened.assessment
+        self._shelves = shelves
+        self._languages = shelves[0].index.languages
+        self._shown = cache(partial(read_shown, opened.location))
+        self._stemmed_key = cache(partial(_stemmed_key, Stems()))
+        self._subject = self._keys(opened.study.plan.question)
+
+    def passages(self) -> SuggestedPassages:
+        suggested = SuggestedPassages()
+        neediest_first = sorted(self._assessment.topics.values(), key=lambda topic: topic.coverage)
+        for topic in neediest_first[:_MOST_SUBQUESTIONS]:
+            against = self._objections(topic)
+            if against:
+                suggested.objections.append(_counter_suggestion(topic, against))
+            if topic.is_short:
+                suggested.answers[topic.id] = self._answers(topic, against)
+        return suggested
+
+    def _answers(self, topic: Topic, given: list[SavedPassage]) -> list[SavedPassage]:
+        """A source that the sub-question does not have yet comes first, since only that adds coverage."""
+        counted = {item.source for item in topic.counting}
+        asked = self._keys(topic.subquestion.question)
+        ranked = self._ranked(topic.subquestion.question)
+        fitting = [(holding, sentence) for holding, sentence in ranked if self._is_about(sentence, asked)]
+        fitting.sort(key=lambda entry: entry[0].source in counted)
+        unquoted = (passage for _, passage in self._unquoted(topic, fitting) if passage not in given)
+        return _varied(unquoted, _MOST_ANSWERS)
+
+    def _objections(self, topic: Topic) -> list[SavedPassage]:
+        strongest = [item for item in topic.ranked if item.excerpt][:_MOST_QUOTES]
+        if not strongest:
+            return []
+        from dr.library import opposition
+
+        quotes = {item.excerpt: self._keys(item.excerpt) for item in strongest}
+        claims = [item.claim for item in strongest if item.claim]
+        asked = [self._keys(text) for text in (topic.subquestion.question, *claims)]
+        # Where the evidence already says no, a sentence that says no is on its side.
+        is_affirmed = all(item.stance is not Stance.REFUTES for item in strongest)
+
+        def is_about_the_question(sentence: MatchedSentence) -> bool:
+            return is_affirmed and any(self._is_about(sentence, keys) for keys in asked)
+
+        def echoed(sentence: MatchedSentence) -> list[str]:
+            has = self._stemmed(sentence.keys)
+            return [quote for quote, keys in quotes.items() if len(keys & has) >= max(len(keys) / 2, _ENOUGH_KEYS)]
+
+        def speaks_against(sentence: MatchedSentence, text: str) -> bool:
+            if any(opposition.reverses(text, quote) for quote in echoed(sentence)):
+                return True
+            return is_about_the_question(sentence) and opposition.objects(text, list(quotes))
+
+        ranked = self._ranked(" ".join([topic.subquestion.question, *claims, *quotes]))
+        fitting = (entry for entry in ranked if is_about_the_question(entry[1]) or echoed(entry[1]))
+        unquoted = self._unquoted(topic, fitting)
+        against = (passage for sentence, passage in unquoted if speaks_against(sentence, passage.text))
+        return _varied(against, _MOST_OBJECTIONS)
+
+    def _ranked(self, text: str) -> list[tuple[Holding, MatchedSentence]]:
+        query = f"{self._assessment.plan.question} {text}"
+        return Ranking(self._shelves, query, has_phrases=False).sentences()
+
+    def _keys(self, text: str) -> set[Words]:
+        return self._stemmed(parse(text, self._languages, has_phrases=False).keys)
+
+    def _stemmed(self, keys: Iterable[Words]) -> set[Words]:
+        return set(map(self._stemmed_key, keys))
+
+    def _is_about(self, sentence: MatchedSentence, asked: set[Words]) -> bool:
+        """It must have half of the words that set the sub-question apart from the study's question, and two in all."""
+        if len(sentence.keys) < 2:
+            return False
+        has = self._stemmed(sentence.keys)
+        telling = asked - self._subject
+        if not telling:
+            telling = asked
+        needed = min(max(math.ceil(len(telling) / 2), 1), _ENOUGH_KEYS)
+        return len(has & telling) >= needed and len(has & (asked | self._subject)) >= 2
+
+    def _unquoted(
+        self, topic: Topic, found: Iterable[tuple[Holding, MatchedSentence]]
+    ) -> Iterator[tuple[MatchedSentence, SavedPassage]]:
+        recorded = [*topic.counting, *(entry.item for entry in topic.set_aside)]
+        for holding, sentence in islice(found, _MOST_WEIGHED):
+            shown = self._shown(holding.snapshot)
+            if shown is None:
+                continue
+            text = shown.text[sentence.start : sentence.end]
+            start, end = shown.in_saved_text(sentence.start, sentence.end)
+            quoting = {quote.id for quote in holding.quotes if quote.start < end and start < quote.end}
+            if not any(_quotes(item, quoting, text) for item in recorded if item.source == holding.source):
+                locator = shown.locator(sentence.start, sentence.end)
+                yield sentence, SavedPassage(text, holding.url, holding.title, holding.snapshot, locator)
+
+
+def _stemmed_key(stems: Stems, key: Words) -> Words:
+    table = stems.of(key, ENGLISH)
+    return tuple(table[word] for word in key)
+
+
+def _quotes(item: Evidence, quoting: set[str], text: str) -> bool:
+    """By its place, or else by its words, as when it quotes another saved text of the source."""
+    if any(file.id in quoting for file in item.files):
+        return True
+    excerpt, sentence = " ".join(words_of(item.excerpt)), " ".join(words_of(text))
+    return bool(excerpt) and (excerpt in sentence or sentence in excerpt)
+
+
+def _varied(passages: Iterable[SavedPassage], limit: int) -> list[SavedPassage]:
+    """The first of each source, and then seconds. The same words come once."""
+    distinct: dict[str, SavedPassage] = {}
+    for passage in passages:
+        distinct.setdefault(comparable(passage.text), passage)
+    firsts: dict[str, SavedPassage] = {}
+    for passage in distinct.values():
+        firsts.setdefault(passage.url, passage)
+    seconds = [passage for passage in distinct.values() if firsts[passage.url] is not passage]
+    return [*firsts.values(), *seconds][:limit]
+
+
+def _counter_suggestion(topic: Topic, passages: list[SavedPassage]) -> Suggestion:
+    message = f"{count(len(passages), 'saved passage')} may speak against the evidence. Quote any that does."
+    kind = SuggestionKind.SAVED_COUNTER_EVIDENCE
+    return Suggestion(topic.id, topic.subquestion.question, kind, message, [], [], passages)

@@ -119,7 +119,7 @@ def examine(assessment: Assessment) -> Findings:
         text = assessment.study.prose.get(name, "")
         if not text.strip():
             continue
-        parts = split(parse(text, with_marks=True))
+        parts = split(parse(text))
         findings.prose[name] = parts.prose
         findings.by_name[name] = list(examiner.examine(name, parts.statements))
         findings.scopes[name] = parts.scopes

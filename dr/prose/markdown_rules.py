@@ -106,7 +106,6 @@ def _mark(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("own" if found["own"] else "working", "", 0)
-        token.markup = found[0]
         token.content = " ".join((found["expression"] or "").split())
     state.pos = found.end()
     return True

@@ -51,13 +51,13 @@ class Prose(NamedTuple):
     faults: list[ProseFault]
 
 
-def parse(text: str, with_marks: bool = False) -> Prose:
+def parse(text: str) -> Prose:
     """Headings are lowered to fit under a sub-question, and relative links are rebased from findings/ to the study.
 
-    `with_marks` gives `Own`, `Working` and `LineStart`, which `statements.split` takes. Otherwise marks stay text.
+    The result has `LineStart` in it, so it goes through `statements.split` before it is shown.
     """
     tokens = markdown_rules.parser().parse(text)
-    builder = _Builder(with_marks)
+    builder = _Builder()
     builder.faults += _dropped(tokens, text.split("\n"))
     blocks = [builder.block(node) for node in SyntaxTreeNode(tokens).children]
     return Prose(blocks, builder.citations, builder.faults)
@@ -83,10 +83,9 @@ def _dropped(tokens: list[Token], lines: list[str]) -> Iterator[ProseFault]:
 
 
 class _Builder:
-    def __init__(self, with_marks: bool) -> None:
+    def __init__(self) -> None:
         self.citations: list[Citation] = []
         self.faults: list[ProseFault] = []
-        self._with_marks = with_marks
         self._first_line = 1
         self._line = 1
 
@@ -126,8 +125,6 @@ class _Builder:
                     line = self._first_line + node.meta["line"]
                     remedy = "Cite evidence as [@id]."
                     self.faults.append(ProseFault(line, "manual-footnote", "Footnotes are made by dr.", remedy))
-                case "own" | "working" if not self._with_marks:
-                    content.append(node.markup)
                 case "own":
                     _attach(Own(), content, after_link)
                 case "working":
@@ -151,7 +148,7 @@ class _Builder:
         return [Break(node.type == "hardbreak"), *self._move_to(line)]
 
     def _move_to(self, line: int) -> list[Inline]:
-        if line <= self._line or not self._with_marks:
+        if line <= self._line:
             return []
         self._line = line
         return [LineStart(line)]

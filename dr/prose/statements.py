@@ -30,6 +30,8 @@ from dr.prose.parsing import Prose
 from dr.prose.running_text import RunningText, Span
 
 _BLANK_CELL = re.compile(r"(?i)[\s\-–—.…·]*|n/?a")
+# Format 1 lets a line such as "[Note]: unconfirmed" pass, so only the rules on statements may ask it for a citation.
+_LIKE_A_DEFINITION = re.compile(r"""\[[^\]]+\]: *\S+(?: +["'(]|\Z| +\[)""")
 _OPEN_CELL = ("?", "？")
 
 
@@ -92,7 +94,6 @@ class Split(NamedTuple):
 
 
 def split(prose: Prose) -> Split:
-    """Takes prose that was parsed `with_marks`."""
     splitter = _Splitter()
     blocks = splitter.blocks(prose.blocks, is_quotation=False)
     return Split(prose._replace(blocks=blocks), splitter.statements, splitter.scopes, splitter.open_cells)
@@ -193,7 +194,7 @@ def _is_bare(scope: CitationScope) -> bool:
     if scope.citations or Own() in flatten(scope.content):
         return False
     text = re.sub(r"https?://\S+", " ", plain_text(scope.content, with_code=False)).strip()
-    return bool(text) and not text.endswith((":", "："))
+    return bool(text) and not text.endswith((":", "：")) and not _LIKE_A_DEFINITION.match(text)
 
 
 def _section(blocks: Sequence[Block], heading_index: int) -> Sequence[Block]:

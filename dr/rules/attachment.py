@@ -11,7 +11,7 @@ from dr.rules.lexicon import MORE, Role
 from dr.rules.quantities import Quantity
 from dr.rules.reading import Reading
 from dr.rules.tokens import grammar, lower_at
-from dr.rules.units import MONTH
+from dr.rules.units import MONTH, NO_UNIT
 from dr.rules.values import Fit, fit, is_same_kind
 
 
@@ -58,8 +58,9 @@ def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -
     beside = case.claim.clause_of[figure].amounts - {figure.digits}
     others = [each for each in others if each.figure.digits not in beside]
     if all(_is_misplaced(case, figure, each, others) for each in same):
+        is_note = case.is_loose or (case.is_long and (figure.is_date or figure.unit == NO_UNIT))
         message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
-        yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.", case.is_loose)
+        yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.", is_note)
 
 
 def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found]) -> bool:

@@ -102,10 +102,13 @@ class Case:
         return (len(terms & frozenset().union(*known)) + figures) / (len(terms) + figures)
 
     @cached_property
+    def is_long(self) -> bool:
+        return sum(0.5 if is_unspaced(term) else 1 for term in self.claim.terms) > _SHORT_STATEMENT
+
+    @cached_property
     def is_loose(self) -> bool:
         """A long statement that is far from its evidence's wording. Rules that compare clauses often err on these."""
-        length = sum(0.5 if is_unspaced(term) else 1 for term in self.claim.terms)
-        return length > _SHORT_STATEMENT and self.closeness() < 0.75
+        return self.is_long and self.closeness() < 0.75
 
     def _counterparts(self, claimed: Clause) -> list[Counterpart]:
         weights = _weights(claimed)

@@ -24,9 +24,12 @@ def check(case: Case) -> Iterator[Flag]:
         for figure in reading.quantities
     ]
     explained = workings.explained_figures(case)
+    flagged = set()
     for figure in case.claim.quantities:
-        if figure not in explained and _is_claimed(case, figure):
-            yield from _check_figure(case, figure, found)
+        if figure not in explained and figure.partner not in flagged and _is_claimed(case, figure):
+            for flag in _check_figure(case, figure, found):
+                flagged.add(figure)
+                yield flag
 
 
 def _is_claimed(case: Case, figure: Quantity) -> bool:

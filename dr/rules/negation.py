@@ -75,6 +75,8 @@ def _are_alike(case: Case, claimed: Clause, found: Clause) -> bool:
     shared = claimed.terms & (found.terms | found.implied_subject)
     if len(shared) < len(found.terms) / 4:
         return False
+    if case.is_long:
+        return len(shared) > 2 and len(shared) >= len(found.terms) / 2
     return len(shared) > 1 or len(case.claim.terms) <= 4
 
 

@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from dr.rules import languages
+from dr.rules.amounts import read_quantities
 from dr.rules.clauses import Clause, Word, carry_subjects, sentence_clauses
 from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem, unaccented
-from dr.rules.quantities import Quantity, read_quantities
+from dr.rules.quantities import Quantity
 from dr.rules.tokens import grammar, is_unspaced, lower_at, tokenize
 from dr.rules.units import TIME, number_words, units
 from dr.syntax import sentences

@@ -116,5 +116,10 @@ def grammar(heading: str) -> frozenset[str]:
     return word_lists.words("rules/grammar", heading)
 
 
+def touches(tokens: Sequence[TextToken], position: int) -> bool:
+    """Whether there is no space before the token at a position."""
+    return 0 < position < len(tokens) and tokens[position - 1].end == tokens[position].start
+
+
 def lower_at(tokens: Sequence[TextToken], index: int) -> str:
     return tokens[index].lower if 0 <= index < len(tokens) else ""

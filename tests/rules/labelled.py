@@ -55,7 +55,7 @@ def evidence(id, title, excerpt, url="https://source.org/page"):
 
 def outcomes(text, items, questions=()):
     found = []
-    for statement in split(parse(text, with_marks=True)).statements:
+    for statement in split(parse(text)).statements:
         ids = dict.fromkeys(id for citation in statement.citations or statement.borrowed for id in citation.ids)
         found.append(apply_rules(statement, [items[id] for id in ids], Background(questions)))
     return found

@@ -1,0 +1,90 @@
+"""What the words around figures make of them: a range, a share or a bound."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from dr.rules.quantities import Bound, Quantity
+from dr.rules.tokens import PhraseTable, TextToken, grammar, lower_at, touches
+from dr.rules.units import CURRENCIES, NO_UNIT, TIME, YEAR, Measure, share
+from dr.syntax import word_lists
+
+
+@cache
+def bounds(ending: str = "") -> PhraseTable[Bound]:
+    phrases: PhraseTable[Bound] = PhraseTable()
+    for bound in Bound.words():
+        phrases.add(" ".join(word_lists.sections("rules/bounds").get(bound + ending, [])), Bound(bound))
+    return phrases
+
+
+def join(tokens: Sequence[TextToken], one: Quantity, other: Quantity) -> None:
+    """Read "15 to 20%", "$5-10 million", "2019-20" and "one in five"."""
+    if not one.measures or not other.measures or other.start - one.end > 3:
+        return
+    between = "_".join(token.lower for token in tokens[one.end : other.start])
+    if one.is_date or other.is_date:
+        if between in (*grammar("dashes"), "/"):
+            _join_dates(one, other)
+    elif between in grammar("between-part-and-whole"):
+        _join_share(one, other)
+    elif between in grammar("between-figures"):
+        opener = lower_at(tokens, one.start - 1)
+        if between in grammar("dashes") or opener == "between" or (between == "to" and opener not in ("from", "by")):
+            one.partner, other.partner = other, one
+        _share_unit(one, other)
+
+
+def _join_dates(one: Quantity, other: Quantity) -> None:
+    if one.unit == YEAR and other.unit == NO_UNIT and len(other.digits) == 2:
+        century = one.measures[0].value // 100 * 100
+        other.measures.insert(0, Measure(century + other.measures[0].value, YEAR, 1, 1))
+    if one.unit == other.unit:
+        one.partner, other.partner = other, one
+
+
+def _join_share(one: Quantity, other: Quantity) -> None:
+    part, whole = one.measures[0], other.measures[0]
+    if part.unit == whole.unit == NO_UNIT and 0 < part.value < whole.value:
+        one.measures.append(share(part.value, whole.value))
+        other.measures.append(share(part.value, whole.value))
+        # "One in five" is no count that the writer could have made.
+        if one.is_spelt:
+            other.is_spelt = False
+
+
+def _share_unit(one: Quantity, other: Quantity) -> None:
+    if other.unit == NO_UNIT and one.unit.dimension in CURRENCIES and one.partner:
+        other.measures = [measure._replace(unit=one.unit) for measure in other.measures]
+    if one.unit == NO_UNIT:
+        one.measures = [*(one.measures[0]._replace(unit=measure.unit) for measure in other.measures), *one.measures]
+    if one.scale == 1 and other.scale > 1:
+        one.measures.insert(0, one.measures[0].scaled(other.scale))
+
+
+def take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
+    length, found = bounds().ending(tokens, quantity.start)
+    if not found:
+        _take_bound_after(tokens, quantity)
+        return
+    quantity.start -= length
+    is_span = tokens[quantity.start].lower in ("over", "über") and quantity.unit.dimension == TIME
+    quantity.bound = Bound.OPEN if is_span else found[0]
+    if quantity.unit != NO_UNIT and quantity.bound != Bound.OPEN:
+        quantity.is_faint = False
+    length, outer = bounds().ending(tokens, quantity.start)
+    if outer and quantity.bound == Bound.ABOUT:
+        quantity.start -= length
+        quantity.bound = outer[0]
+
+
+def _take_bound_after(tokens: Sequence[TextToken], quantity: Quantity) -> None:
+    length, found = bounds("-after").starting(tokens, quantity.end)
+    is_sum = lower_at(tokens, quantity.end) in ("plus", "+") and not touches(tokens, quantity.end)
+    if found and not is_sum:
+        quantity.bound = found[0]
+        quantity.end += length
+        return
+    # One word may come between, as in "5 seats or more".
+    length, found = bounds("-after").starting(tokens, quantity.end + 1)
+    if length > 1:
+        quantity.bound = found[0]

@@ -1,0 +1,58 @@
+import random
+
+from tests.rules import labelled
+
+CASES = [case for path in sorted(labelled.CASES.glob("*.txt")) for case in labelled.load(path)]
+QUOTES = sorted({quote for case in CASES for quote in case.quotes if "«" not in quote[1]})
+# Mistakes that the rules do not see.
+MISSED = {
+    "A crash always loses a minute of data. [@q1]",
+    "Tutoring improved reading scores. [@q1]",
+    "Wards with more nurses had more falls. [@q1]",
+}
+
+
+def test_no_honest_case_draws_a_warning():
+    flagged = {case.text: labelled.warnings(case.text, case.quotes) for case in CASES if case.is_faithful}
+    assert {text: flags for text, flags in flagged.items() if flags} == {}
+
+
+def test_every_mistake_draws_a_warning_but_those_known():
+    mistakes = [case for case in CASES if not case.is_faithful]
+    assert {case.text for case in mistakes if not labelled.warnings(case.text, case.quotes)} == MISSED
+
+
+def test_a_quote_follows_from_itself():
+    for title, excerpt in QUOTES:
+        assert labelled.flags(f"{excerpt} [@q1]", [(title, excerpt)]) == []
+
+
+def test_any_jumble_of_words_gets_a_risk():
+    pieces = [word for case in CASES for word in case.text.split() if not set(word) & set("[]|#")]
+    pieces += [
+        "0",
+        "-",
+        "/",
+        "1e9",
+        "9" * 400,
+        "½",
+        "²",
+        "٣",
+        "百分之",
+        "分之",
+        "点",
+        "℃",
+        "(",
+        ",",
+        "{= 0/0}",
+        "İ",
+        "ß",
+    ]
+    rng = random.Random(1)
+    for _ in range(600):
+        joint = rng.choice([" ", " ", ""])
+        words = rng.choices(pieces, k=rng.randint(1, 12))
+        excerpt = joint.join(rng.choices(words + rng.choices(pieces, k=4), k=rng.randint(0, 12)))
+        items = {"q1": labelled.evidence("q1", rng.choice(pieces), excerpt)}
+        for outcome in labelled.outcomes(joint.join(words) + " [@q1]", items):
+            assert 0 <= outcome.risk <= 1

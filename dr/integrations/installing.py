@@ -32,7 +32,7 @@ def starting_folder(study: StudyPath) -> Path:
 def install(top: Path, files: dict[str, str], result: Installed, may_link: bool = False) -> Installed:
     if not may_link:
         for name in files:
-            _require_inside(top, (top / name).parent)
+            require_inside(top, (top / name).parent)
     for name, text in files.items():
         path = _in_any_case(top / name)
         shown = shown_path(path)
@@ -49,7 +49,7 @@ def install(top: Path, files: dict[str, str], result: Installed, may_link: bool 
     return result
 
 
-def _require_inside(top: Path, folder: Path) -> None:
+def require_inside(top: Path, folder: Path) -> None:
     if not folder.resolve().is_relative_to(top.resolve()):
         raise InputError(f"{shown_path(folder)} leads out of the project. Replace the link with a folder.")
 

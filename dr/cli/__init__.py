@@ -16,7 +16,7 @@ from dr.cli.output import discard_the_rest, say
 
 SECTIONS = {
     "A first study needs only these five": ("plan", "iterate", "status", "check", "compile"),
-    "Gather": ("add", "import", "snapshot", "question"),
+    "Gather": ("add", "search", "sources", "import", "snapshot", "question"),
     "Correct": ("edit", "reject", "accept", "commit"),
     "Write and verify": ("evidence", "audit", "recheck"),
     "Review": ("diff", "log", "trace"),

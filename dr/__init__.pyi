@@ -60,7 +60,6 @@ from dr.api.rechecking import recheck_retractions as recheck_retractions
 from dr.api.rechecking import recheck_urls as recheck_urls
 from dr.api.recording import add as add
 from dr.api.recording import record as record
-from dr.api.reviewing import Diff as Diff
 from dr.api.reviewing import diff as diff
 from dr.api.reviewing import diff_all as diff_all
 from dr.api.setup import setup_github as setup_github
@@ -89,16 +88,27 @@ from dr.model.rechecks import RecheckCounts as RecheckCounts
 from dr.model.rechecks import RecheckOutcome as RecheckOutcome
 from dr.model.states import Cause as Cause
 from dr.model.states import Confidence as Confidence
+from dr.model.states import Doubt as Doubt
 from dr.model.states import QuoteStatus as QuoteStatus
 from dr.model.states import Reservation as Reservation
 from dr.model.states import Scope as Scope
+from dr.model.states import Stance as Stance
 from dr.model.states import Verdict as Verdict
-from dr.review.callouts import Callout as Callout
+from dr.review.changes import Callout as Callout
+from dr.review.changes import Certainty as Certainty
+from dr.review.changes import ConfidenceChange as ConfidenceChange
 from dr.review.changes import Context as Context
 from dr.review.changes import Coverage as Coverage
+from dr.review.changes import Diff as Diff
 from dr.review.changes import FieldChange as FieldChange
+from dr.review.changes import FileChange as FileChange
 from dr.review.changes import ItemChange as ItemChange
+from dr.review.changes import OtherChange as OtherChange
+from dr.review.changes import ReferenceChange as ReferenceChange
 from dr.review.changes import Shift as Shift
+from dr.review.changes import StatementChange as StatementChange
+from dr.review.changes import VerdictChange as VerdictChange
+from dr.review.changes import WordRun as WordRun
 from dr.review.recheck_results import ItemNotice as ItemNotice
 from dr.review.recheck_results import Rechecked as Rechecked
 from dr.review.recheck_results import RecheckedQuote as RecheckedQuote
@@ -106,6 +116,14 @@ from dr.review.recheck_results import RecheckUrls as RecheckUrls
 from dr.review.recheck_results import RestingStatement as RestingStatement
 from dr.review.recheck_results import Screened as Screened
 from dr.review.recheck_results import UncapturedQuote as UncapturedQuote
+from dr.review.states import CalloutCode as CalloutCode
+from dr.review.states import FileChangeKind as FileChangeKind
+from dr.review.states import ItemChangeKind as ItemChangeKind
+from dr.review.states import OtherCode as OtherCode
+from dr.review.states import ShiftKind as ShiftKind
+from dr.review.states import StatementChangeKind as StatementChangeKind
+from dr.review.states import VerdictChangeKind as VerdictChangeKind
+from dr.review.states import WordChangeKind as WordChangeKind
 from dr.workspace.saved import Saved as Saved
 
 __version__: str

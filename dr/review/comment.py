@@ -1,149 +1,92 @@
 """A diff for a reviewer, as Markdown for a pull request or as text for a terminal."""
 
-import re
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
 
-from dr.analysis.coverage import CAUSES
-from dr.base.text import count, decimal, one_line, out_of, percent, shorten
-from dr.model.item import band
+from dr.base.text import count, percent, shorten
 from dr.model.states import QuoteStatus
-from dr.report.markdown import code_span, escape
-from dr.review.changes import ItemChange
-
-if TYPE_CHECKING:
-    from dr.api.reviewing import Diff
+from dr.review import conclusions
+from dr.review.changes import Diff, ItemChange
+from dr.review.item_lines import item_lines
+from dr.review.styles import MARKDOWN, TEXT, DiffStyle
+from dr.review.styles import inert as inert
 
 # A GitHub comment holds 65,536 characters. Counting bytes, and leaving room, is safe however it counts.
 COMMENT_BYTES = 60_000
 _MOST_LINES = 40
-_SHIFTS = {
-    "covered": "Newly covered",
-    "reopened": "Reopened",
-    "contested": "Newly contested",
-    "no-longer-contested": "No longer contested",
-    "added": "New sub-question",
-}
+# For the notes on what is left out.
+_SPARE_BYTES = 200
 
 
-def inert(text: str) -> str:
-    """Escaped, and with a zero-width space in whatever GitHub would turn into a mention, a link or an emoji."""
-    broken = re.sub(r"(?i)[@#](?=\w)|:(?=//|[a-z_+-]+:)|\b(?:www(?=\.)|gh(?=-\d))", "\\g<0>\u200b", one_line(text))
-    return re.sub(r"^(\d*)([#>+=.)-])(?!\d)", r"\1\\\2", escape(broken))
+def as_text(diff: Diff) -> str:
+    parts = _opening(diff, TEXT)
+    parts += [_listed(heading, lines, TEXT) for heading, lines in conclusions.sections(diff, TEXT).items()]
+    parts += _items(diff, TEXT)
+    return "\n\n".join(parts) + "\n"
 
 
-class _Style(NamedTuple):
-    text: Callable[[str], str]
-    code: Callable[[str], str]
-    strong: str
-    marked: str
-    heading: str
-    subheading: str
-    quote: str
-    gap: str
-
-
-_MARKDOWN = _Style(inert, code_span, "**{}**", "⟦<b>{}</b>⟧", "## {}", "### {}", "> {}", "\n\n")
-_TEXT = _Style(one_line, one_line, "{}", "⟦{}⟧", "{}", "{}:", "    {}", "\n")
-
-
-def as_text(diff: "Diff") -> str:
-    return "\n\n".join([*_conclusions(diff, _TEXT, None), *_items(diff, _TEXT)]) + "\n"
-
-
-def as_markdown(diff: "Diff", budget: int = COMMENT_BYTES) -> str:
-    """Conclusions come first, so they are the last to be left out."""
-    conclusions = list(_conclusions(diff, _MARKDOWN, _MOST_LINES))
-    kept: list[str] = []
-    size = 200
-    for part in (*conclusions, *_items(diff, _MARKDOWN)):
-        size += len(part.encode()) + 2
-        if size > budget:
-            total = len(diff.added) + len(diff.changed) + len(diff.removed)
-            left_out = f"{total - max(len(kept) - len(conclusions), 0):,} of {count(total, 'item')}"
-            if len(kept) < len(conclusions):
-                left_out += " and some of the conclusions"
-            kept.append(f"*Left out to fit a comment: {left_out}. Run `dr diff {diff.base[:12]}` to see all.*")
+def as_markdown(diff: Diff, budget: int = COMMENT_BYTES) -> str:
+    """Items are the first to be left out. No list of conclusions can crowd out another."""
+    parts = _opening(diff, MARKDOWN)
+    room = budget - _size(parts) - _SPARE_BYTES
+    sections = conclusions.sections(diff, MARKDOWN)
+    fitted = _fitted(sections, room)
+    for heading, lines in fitted.items():
+        rest = len(sections[heading]) - len(lines)
+        parts.append(_listed(heading, [*lines, f"and {rest:,} more, left out"] if rest else lines, MARKDOWN))
+    total = len(diff.added) + len(diff.changed) + len(diff.removed)
+    shown = 0
+    room = budget - _size(parts) - _SPARE_BYTES
+    for item in _items(diff, MARKDOWN):
+        room -= _size([item])
+        if room < 0:
             break
-        kept.append(part)
-    return "\n\n".join(kept) + "\n"
+        parts.append(item)
+        shown += 1
+    left_out = [f"{total - shown:,} of {count(total, 'item')}"] if shown < total else []
+    if fitted != sections:
+        left_out.append("some of the conclusions")
+    if left_out:
+        parts.append(
+            f"*Left out to fit a comment: {' and '.join(left_out)}. Run `dr diff {diff.base[:12]}` to see all.*"
+        )
+    return "\n\n".join(parts) + "\n"
 
 
-def _conclusions(diff: "Diff", style: _Style, most: int | None) -> Iterator[str]:
-    def listed(heading: str, lines: list[str]) -> Iterator[str]:
-        shown = [f"- {line}" for line in lines[:most]]
-        shown += [f"- and {len(lines) - len(shown)} more, left out"] * (len(lines) > len(shown))
-        if lines:
-            yield (style.subheading.format(heading) + style.gap if heading else "") + "\n".join(shown)
+def _size(parts: list[str]) -> int:
+    return sum(len(part.encode()) + len("\n- ") for part in parts)
 
-    def said(text: str) -> str:
-        return style.text(shorten(text, 400))
 
-    yield style.heading.format(said(diff.question))
+def _fitted(sections: dict[str, list[str]], room: int) -> dict[str, list[str]]:
+    """The lists take a line each, in turn, while there is room."""
+    kept: dict[str, list[str]] = {heading: [] for heading in sections}
+    room -= _size([_listed(heading, ["and 1,000 more, left out"], MARKDOWN) for heading in sections])
+    for position in range(_MOST_LINES):
+        for heading, lines in sections.items():
+            if position < len(lines) and (size := _size([lines[position]])) <= room:
+                kept[heading].append(lines[position])
+                room -= size
+    return kept
+
+
+def _opening(diff: Diff, style: DiffStyle) -> list[str]:
+    title = style.heading.format(style.text(shorten(diff.question, 400)))
     if diff.is_empty:
-        yield f"Nothing changed in the answer. Coverage is {percent(diff.coverage.after)}."
-        return
-    coverage = style.strong.format(f"Coverage {percent(diff.coverage.before)} → {percent(diff.coverage.after)}")
-    tally = f"{len(diff.added)} added, {len(diff.changed)} changed, {len(diff.removed)} deleted"
-    yield " · ".join(
-        [
-            *["New study"] * diff.is_new_study,
-            *["Study deleted"] * diff.is_deleted_study,
-            coverage,
-            *["done"] * diff.done,
-            tally,
-        ]
-    )
-    shifts = [
-        f"{style.strong.format(label + ':')} {style.code(shift.id)} {said(shift.question)} "
-        f"({out_of(shift.have, shift.target)})"
-        for change, label in _SHIFTS.items()
-        for shift in diff.subquestions
-        if shift.change == change
-    ]
-    yield from listed("", shifts + [said(change) for change in diff.other_changes])
-    lost = [f"{style.code(f'{found.file}:{found.line}')} {said(found.message)}" for found in diff.unsupported_prose]
-    yield from listed("Prose that lost its support", lost)
-    yield from listed(
-        "Look closely: changes without new evidence", [said(callout.message) for callout in diff.callouts]
-    )
+        return [title, f"Nothing changed in the answer. Coverage is {percent(diff.coverage.after)}."]
+    return [title, conclusions.headline(diff, style)]
 
 
-def _items(diff: "Diff", style: _Style) -> Iterator[str]:
+def _listed(heading: str, lines: list[str], style: DiffStyle) -> str:
+    return style.subheading.format(heading) + style.gap + "\n".join(f"- {line}" for line in lines)
+
+
+def _items(diff: Diff, style: DiffStyle) -> Iterator[str]:
     for heading, items in (("Changed", diff.changed), ("Deleted", diff.removed), ("Added", diff.added)):
         opening = style.subheading.format(heading) + style.gap
-        # What needs a reviewer most comes first, in case the list is cut.
-        for item in sorted(items, key=lambda item: item.quote != QuoteStatus.MISMATCH):
-            yield opening + style.gap.join(_item(item, style))
+        for item in sorted(items, key=_most_doubtful_first):
+            yield opening + style.gap.join(item_lines(item, style))
             opening = ""
 
 
-def _item(item: ItemChange, style: _Style) -> Iterator[str]:
-    rating = band(item.relevance) + ("" if item.relevance is None else f" {decimal(item.relevance)}")
-    quote = "paraphrase, unchecked" if item.paraphrase else f"quote {item.quote}"
-    labels = [item.change, style.code(item.subquestion_id), rating, quote, item.stance]
-    yield f"{style.strong.format(style.code(item.id))} · " + " · ".join(filter(None, labels))
-    indent = "  " if style is _TEXT else ""
-    address = style.code(shorten(item.url, 300)) if item.url else ""
-    yield indent + " · ".join(filter(None, [style.text(shorten(item.title, 200)), address]))
-    if item.set_aside:
-        reason = f" Reason: {style.text(shorten(item.reason, 400))}" if item.reason else ""
-        yield f"{indent}Does not count: {CAUSES[item.set_aside]}.{reason}"
-    edits = [
-        f"{indent}- {style.text(edit.field[:60])}: "
-        + " → ".join(style.text(shorten(value, 300)) or "(none)" for value in (edit.before, edit.after))
-        for edit in item.fields[:20]
-    ]
-    if edits:
-        yield "\n".join(edits)
-    if item.quote != QuoteStatus.VERIFIED and item.excerpt:
-        yield style.quote.format(style.text(shorten(item.excerpt, 1500)))
-    if item.context:
-        if item.quote == QuoteStatus.MISMATCH:
-            yield indent + "The closest passage in the saved source:"
-        passage = ""
-        for piece in item.context:
-            text = style.text(shorten(piece.text, 1500))
-            passage += " " * piece.text[:1].isspace() + (style.marked.format(text) if piece.quoted else text)
-            passage += " " * (piece.text[-1:].isspace() and bool(text))
-        yield style.quote.format(passage)
+def _most_doubtful_first(item: ItemChange) -> tuple[bool, bool, bool]:
+    """In case the list is cut."""
+    return item.quote is not QuoteStatus.MISMATCH, not (item.remark or item.doubt), not item.whole_sentences

@@ -39,7 +39,7 @@ def test_a_rejection_reopens_and_names_the_prose(study):
     ("in_plan", "old", "new", "code"),
     [
         (True, '"target_sources": 2', '"target_sources": 1', "target-lowered"),
-        (True, '"format": 1', '"policy": {"min_relevance": 0.1}, "format": 1', "policy-lowered"),
+        (True, '"policy": {', '"policy": {"min_relevance": 0.1, ', "policy-lowered"),
         (True, "cost to run", "cost", "subquestion-reworded"),
         (True, '"sq-003"', '"sq-004"', "subquestion-removed"),
         (False, "relevance: 0.3", "relevance: 0.9", "relevance-raised"),

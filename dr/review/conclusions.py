@@ -1,0 +1,146 @@
+"""All of a diff but its items, as lists of lines. What matters most comes first, and each fact is given once."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from dr.base.text import count, out_of, percent, shorten, some
+from dr.model.problems import Problem
+from dr.model.states import Verdict
+from dr.review import words
+from dr.review.changes import Certainty, ConfidenceChange, Diff, ReferenceChange, StatementChange, VerdictChange
+from dr.review.item_lines import field_line
+from dr.review.states import OtherCode, ShiftKind, StatementChangeKind, VerdictChangeKind
+from dr.review.styles import DiffStyle
+from dr.review.verdicts import is_called_out
+
+_LONGEST_MESSAGE = 1_000
+# More plain agreements than this by one reader are given in one line.
+_MOST_AGREEMENTS = 5
+_SHIFTS = {
+    ShiftKind.COVERED: "Newly covered",
+    ShiftKind.REOPENED: "Reopened",
+    ShiftKind.CONTESTED: "Newly contested",
+    ShiftKind.NO_LONGER_CONTESTED: "No longer contested",
+    ShiftKind.ADDED: "New sub-question",
+}
+_ABOUT_A_VERDICT = ("statement-partial", "statement-unsupported", "statement-contradicted")
+
+
+def headline(diff: Diff, style: DiffStyle) -> str:
+    parts = []
+    if diff.is_new_study:
+        parts.append("New study")
+    if diff.is_deleted_study:
+        parts.append("Study deleted")
+    if statements := sum(1 for change in diff.statements if change.id):
+        parts.append(style.strong.format(f"{count(statements, 'statement')} changed"))
+    before, after = percent(diff.coverage.before), percent(diff.coverage.after)
+    parts.append(style.strong.format(f"Coverage {before} → {after}"))
+    if diff.done:
+        parts.append("done")
+    if diff.added or diff.changed or diff.removed:
+        tally = f"{len(diff.added)} added, {len(diff.changed)} changed, {len(diff.removed)} deleted"
+        parts.append(f"evidence: {tally}" if statements else tally)
+    return " · ".join(parts)
+
+
+def sections(diff: Diff, style: DiffStyle) -> dict[str, list[str]]:
+    """By heading. None is empty."""
+
+    def said(text: str) -> str:
+        return style.text(shorten(text, _LONGEST_MESSAGE))
+
+    others = [other for other in diff.others if other.code is not OtherCode.FINDINGS_EDITED]
+    found = {
+        "Statements": [_statement(change, style) for change in diff.statements],
+        "Confidence": [_confidence(change, style) for change in diff.confidence],
+        "Sub-questions": list(_shifts(diff, style)),
+        "Prose that lost its support": [f"{_place(lost, style)} {said(lost.message)}" for lost in _lost(diff)],
+        "Look closely: changes without new evidence": [said(callout.message) for callout in diff.callouts],
+        "Verdicts": list(_verdicts(diff.verdicts, style)),
+        "References": [_reference(change, style) for change in diff.references],
+        "Other changes": [said(other.message) for other in others],
+    }
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _place(found: Problem | StatementChange | VerdictChange, style: DiffStyle) -> str:
+    return style.code(f"{found.file}:{found.line}")
+
+
+def _statement(change: StatementChange, style: DiffStyle) -> str:
+    if change.change is StatementChangeKind.MOVED:
+        return f"{_place(change, style)} moved here: {style.text(shorten(change.after, 160))}"
+    return f"{_place(change, style)} {style.compared(change.words)}"
+
+
+def _confidence(change: ConfidenceChange, style: DiffStyle) -> str:
+    old, new = change.before, change.after
+    if old.confidence == new.confidence:
+        parts = [f"still {_level(new)}"]
+    else:
+        parts = [style.strong.format(f"{_level(old)} → {_level(new)}")]
+    if new.confidence and new.ceiling and new.confidence.is_above(new.ceiling):
+        parts.append(f"the files support at most {new.ceiling}")
+    if gained := [reservation for reservation in new.reservations if reservation not in old.reservations]:
+        parts.append(f"now with reservations: {', '.join(gained)}")
+    if lifted := [reservation for reservation in old.reservations if reservation not in new.reservations]:
+        parts.append(f"no longer: {', '.join(lifted)}")
+    if old.because != new.because:
+        parts.append(f"because: {style.compared(words.compared(old.because, new.because))}")
+    return f"{style.code(change.id)} {' · '.join(parts)}"
+
+
+def _level(certainty: Certainty) -> str:
+    return certainty.confidence or "none given"
+
+
+def _shifts(diff: Diff, style: DiffStyle) -> Iterator[str]:
+    for change, label in _SHIFTS.items():
+        for shift in diff.subquestions:
+            if shift.change is change:
+                asked = f"{style.code(shift.id)} {style.text(shorten(shift.question, 400))}"
+                yield f"{style.strong.format(label + ':')} {asked} ({out_of(shift.have, shift.target)})"
+
+
+def _lost(diff: Diff) -> Iterator[Problem]:
+    """What the list of verdicts says is left to it."""
+    judged = {(change.file, change.line) for change in diff.verdicts if change.change is VerdictChangeKind.NEW}
+    for lost in diff.unsupported_prose:
+        is_a_new_dispute = lost.code in _ABOUT_A_VERDICT and (lost.file, lost.line) in judged
+        if not is_a_new_dispute and lost.code != "no-audit":
+            yield lost
+
+
+def _verdicts(changes: list[VerdictChange], style: DiffStyle) -> Iterator[str]:
+    agreements = defaultdict(list)
+    for change in changes:
+        if is_called_out(change):
+            continue
+        if change.verdict is Verdict.SUPPORTED and change.replaces in (None, Verdict.SUPPORTED):
+            agreements[change.change, change.by].append(change)
+        else:
+            yield _verdict(change, style)
+    for (kind, by), agreed in agreements.items():
+        if len(agreed) <= _MOST_AGREEMENTS:
+            yield from (_verdict(change, style) for change in agreed)
+            continue
+        files = some(list(dict.fromkeys(style.code(change.file) for change in agreed)))
+        yield f"{kind.capitalize()}: supported, by {style.text(by)} · {len(agreed)} statements in {files}"
+
+
+def _verdict(change: VerdictChange, style: DiffStyle) -> str:
+    verdict = change.verdict if change.verdict is Verdict.SUPPORTED else style.strong.format(change.verdict)
+    line = f"{change.change.capitalize()}: {verdict}, by {style.text(change.by)}"
+    if change.replaces:
+        line += f", who had said {change.replaces}"
+    line += f" · {_place(change, style)} “{style.text(shorten(change.text, 160))}”"
+    if change.note:
+        line += f" · {style.text(shorten(change.note, 400))}"
+    return line
+
+
+def _reference(change: ReferenceChange, style: DiffStyle) -> str:
+    cited = some([style.code(id) for id in change.ids], 3)
+    edits = " · ".join(field_line(edit, style) for edit in change.fields)
+    return f"{style.code(shorten(change.url, 300))} ({cited}) · {edits}"

@@ -1,0 +1,54 @@
+"""How the stored rechecks and publishers' notices that stand for each item have changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from dr.analysis.appraisal import Appraisal
+from dr.analysis.rechecks import describe_notice
+from dr.base.text import shorten, some
+from dr.model.rechecks import RecheckResult
+from dr.review.changes import OtherChange
+from dr.review.states import OtherCode
+
+
+def result_changes(before: Appraisal, after: Appraisal) -> Iterator[OtherChange]:
+    if not before.rechecks.has_results and not after.rechecks.has_results:
+        return
+    is_private = after.study.plan.policy.private_sources
+    ids = defaultdict(list)
+    for item in after.assessment.items:
+        was = before.assessment.by_id.get(item.id.lower())
+        old = before.rechecks.of(was) if was else None
+        new = after.rechecks.of(item)
+        if old != new:
+            ids[_outcome(old, new, is_private)].append(item.id)
+    for outcome, named in ids.items():
+        yield OtherChange(OtherCode.RECHECKED, named[0], f"{some(named)}: {outcome}")
+
+
+def _outcome(old: RecheckResult | None, new: RecheckResult | None, is_private: bool) -> str:
+    said = _said(new) if new else "no recheck applies"
+    if old:
+        said += f"; before, {_said(old)}"
+    if new and new.closest and not is_private:
+        return f"{said}. The closest passage: “{shorten(new.closest, 300)}”"
+    return said + "."
+
+
+def _said(result: RecheckResult) -> str:
+    return f"rechecked as {result.result} by {result.by} on {result.at[:10]}"
+
+
+def notice_changes(before: Appraisal, after: Appraisal) -> Iterator[OtherChange]:
+    if not before.study.rechecks and not after.study.rechecks:
+        return
+    first_items = {item.source: item for item in reversed(after.assessment.items)}
+    for source, item in sorted(first_items.items()):
+        old = [describe_notice(notice) for notice in before.rechecks.notices(source)]
+        new = [describe_notice(notice) for notice in after.rechecks.notices(source)]
+        for notice in new:
+            if notice not in old:
+                yield OtherChange(OtherCode.NOTICE, item.id, f"{item.url} ({item.id}) has a new notice: {notice}.")
+        for notice in old:
+            if notice not in new:
+                yield OtherChange(OtherCode.NOTICE, item.id, f"{item.url} ({item.id}) has lost a notice: {notice}.")

@@ -1,0 +1,58 @@
+"""Where a study was before it was moved, told by its files. Git's own guess fails once the plan is reformatted."""
+
+import json
+from collections.abc import Iterable
+
+from dr.base import limits
+from dr.base.errors import Unreadable
+from dr.git import runner
+from dr.git.repository import Repository
+from dr.store import revisions
+from dr.store.kinds import FINDINGS, kind_of
+from dr.store.layout import PLAN, Location
+from dr.store.revisions import Revision
+from dr.store.trees import Tree
+from dr.syntax.decoding import decode
+
+
+def plans_at(repository: Repository, commit: str) -> list[Location]:
+    """Each study at a commit, those that are only a plan included."""
+    try:
+        found = runner.run(repository.top, "grep", "-lzF", '"target_sources"', commit, "--", f":(glob)**/{PLAN}")
+    except runner.GitError:
+        found = ""
+    plans = [Location.of_plan(repository.top / line.partition(":")[2]) for line in runner.fields(found)]
+    return list(dict.fromkeys([*revisions.studies_at(repository, commit), *plans]))
+
+
+def has_plan(repository: Repository, location: Location, commit: str) -> bool:
+    return runner.succeeds(repository.top, "cat-file", "-e", f"{commit}:{repository.relative(location.plan_file)}")
+
+
+def likest(study: Tree, plan: str, candidates: Iterable[Revision]) -> Revision | None:
+    """The candidate that shares most of its files' names with the study, or else one with the same question."""
+    names, question = _records(study), _question(study, plan)
+    best = None
+    best_likeness = (0, False)
+    for candidate in candidates:
+        records = _records(candidate)
+        shared = len(names & records)
+        has_question = bool(question) and _question(candidate, candidate.location.plan) == question
+        is_same_study = has_question or 2 * shared > len(records)
+        if is_same_study and (shared, has_question) > best_likeness:
+            best, best_likeness = candidate, (shared, has_question)
+    return best
+
+
+def _records(tree: Tree) -> set[str]:
+    """Every study has findings of the same names, so those say nothing."""
+    stored = (path for path in tree.listing().stamps if kind_of(path) not in (None, FINDINGS))
+    return {path.rpartition("/")[2] for path in stored}
+
+
+def _question(tree: Tree, plan: str) -> object:
+    try:
+        document = json.loads(decode(tree.read(plan, limits.PLAN_BYTES) or b""))
+    except (Unreadable, ValueError, RecursionError):
+        return None
+    return document.get("question") if isinstance(document, dict) else None

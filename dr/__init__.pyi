@@ -4,6 +4,7 @@ from dr.analysis.overview import FetchList as FetchList
 from dr.analysis.overview import Headline as Headline
 from dr.analysis.overview import Lead as Lead
 from dr.analysis.overview import QuoteCounts as QuoteCounts
+from dr.analysis.overview import SavedPassage as SavedPassage
 from dr.analysis.overview import StatementCounts as StatementCounts
 from dr.analysis.overview import Status as Status
 from dr.analysis.overview import SubquestionStatus as SubquestionStatus
@@ -62,6 +63,10 @@ from dr.api.recording import add as add
 from dr.api.recording import record as record
 from dr.api.reviewing import diff as diff
 from dr.api.reviewing import diff_all as diff_all
+from dr.api.searching import SearchResult as SearchResult
+from dr.api.searching import SearchResults as SearchResults
+from dr.api.searching import search as search
+from dr.api.searching import sources as sources
 from dr.api.setup import setup_github as setup_github
 from dr.api.setup import setup_gitlab as setup_gitlab
 from dr.api.setup import setup_pre_commit as setup_pre_commit
@@ -81,6 +86,11 @@ from dr.intake.admission import Refusal as Refusal
 from dr.intake.rounds import Recorded as Recorded
 from dr.intake.withdrawing import Reviewed as Reviewed
 from dr.integrations.installing import Installed as Installed
+from dr.library.events import EventKind as EventKind
+from dr.library.events import LoggedEvent as LoggedEvent
+from dr.library.listing import ListedSource as ListedSource
+from dr.library.listing import SavedVersion as SavedVersion
+from dr.library.listing import SourceList as SourceList
 from dr.model.problems import Problem as Problem
 from dr.model.problems import Severity as Severity
 from dr.model.rechecks import Nature as Nature
@@ -92,6 +102,7 @@ from dr.model.states import Doubt as Doubt
 from dr.model.states import QuoteStatus as QuoteStatus
 from dr.model.states import Reservation as Reservation
 from dr.model.states import Scope as Scope
+from dr.model.states import SnapshotState as SnapshotState
 from dr.model.states import Stance as Stance
 from dr.model.states import Verdict as Verdict
 from dr.review.changes import Callout as Callout

@@ -24,7 +24,8 @@ def command() -> None:
 @options.commit
 def add(text: str | None, question: str | None, study: str | None, **choices: Any) -> None:
     """Add the sub-question TEXT."""
-    output.finish(dr.add_subquestion(study, text or question or "", **choices))
+    wording = question if text is None else text
+    output.finish(dr.add_subquestion(study, wording or "", **choices))
 
 
 @command.command()

@@ -7,11 +7,14 @@ from typing import Any
 
 from msgspec import structs
 
+from operator import attrgetter
 from dr.analysis.coverage import Assessment, strongest_first
 from dr.analysis.works import Works
 from dr.model.evidence import Evidence
 from dr.model.item import SOURCE_DETAILS, ItemFields
 from dr.model.states import ItemStatus
+
+_details_of = attrgetter(*SOURCE_DETAILS)
 
 
 def source_details(items: Sequence[Evidence]) -> Evidence:
@@ -23,8 +26,8 @@ def source_details(items: Sequence[Evidence]) -> Evidence:
     if len(files) == 1:
         return items[0]
     details: dict[str, Any] = {}
-    for file in reversed(files):
-        details |= {name: getattr(file, name) for name in SOURCE_DETAILS if getattr(file, name)}
+    for given in reversed(dict.fromkeys(map(_details_of, files))):
+        details |= {name: value for name, value in zip(SOURCE_DETAILS, given, strict=True) if value}
     read = [item for item in items if not _is_lead(item)]
     if not read:
         read = list(items)

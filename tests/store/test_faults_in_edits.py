@@ -25,7 +25,9 @@ COMMANDS = {
 
 @pytest.fixture
 def ready(study, tmp_path):
-    study.record(sourced("a", id="a"), item("b", id="b", excerpt=QUOTE), item("c", url="doi:10.1000/c"), item("d", id="d"))
+    study.record(
+        sourced("a", id="a"), item("b", id="b", excerpt=QUOTE), item("c", url="doi:10.1000/c"), item("d", id="d")
+    )
     dr.write_findings(study, "sq-001", "Efficiency stayed above 2.0 [@a].")
     verdicts = [{"id": statement.id, "verdict": "supported"} for statement in dr.audit_statements(study).statements]
     captures = [{"url": f"https://{name}.org/page", "source_text": f"From {name}. {SOURCE}"} for name in "ab"]
@@ -43,7 +45,10 @@ def copy_of(study, name):
 
 def state(study):
     status = dr.status(study)
-    items = [(entry.id, entry.subquestion_id, entry.quote, entry.counts) for entry in dr.evidence(study, include_all=True).items]
+    items = [
+        (entry.id, entry.subquestion_id, entry.quote, entry.counts)
+        for entry in dr.evidence(study, include_all=True).items
+    ]
     return sorted(items), status.statements, status.rechecks
 
 
@@ -70,7 +75,9 @@ def test_all_at_once_or_on_branches_they_give_what_they_give_in_turn(ready):
     in_turn, at_once = copy_of(ready, "in-turn"), copy_of(ready, "at-once")
     for name, command in COMMANDS.items():
         in_turn.run(*command, status=int(name == "retractions"))
-    writers = [subprocess.Popen([*DR, *command], cwd=at_once.root, stdout=subprocess.DEVNULL) for command in COMMANDS.values()]
+    writers = [
+        subprocess.Popen([*DR, *command], cwd=at_once.root, stdout=subprocess.DEVNULL) for command in COMMANDS.values()
+    ]
     assert [writer.wait() for writer in writers] == [0, 0, 1, 0, 0]
     assert state(at_once) == state(in_turn) and at_once.git("status", "--porcelain") == ""
     for name, command in COMMANDS.items():

@@ -53,6 +53,19 @@ class Cache:
             return no_entries()
         return {folder: getattr(stored, folder) for folder in KINDS}
 
+    def sign_quotes(self) -> None:
+        """Give each item its `signatures`, which cost more than all else that follows from its file."""
+        unsigned = [
+            entry.content for entry in self.entries[EVIDENCE.folder].values() if entry.content.signatures is None
+        ]
+        if not unsigned:
+            return
+        from dr.prose.signatures import signatures
+
+        for item in unsigned:
+            item.signatures = signatures(item.excerpt)
+        self.is_stale = True
+
     def save(self) -> None:
         files = sum(map(len, self.entries.values()))
         if self._file and self.is_stale and files >= FEWEST_FILES:

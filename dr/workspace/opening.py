@@ -146,7 +146,8 @@ def _generation(location: Location) -> _Generation:
         return _Generation(0, False)
 
 
-def open_study(study: StudyPath, at: str | None = None) -> Opened:
+def open_study(study: StudyPath, at: str | None = None, *, for_report: bool = False) -> Opened:
+    """`for_report` changes no result. It keeps in the cache what only a report needs."""
     location = locate(study)
     if at is not None:
         from dr.git.repository import require_repository
@@ -158,5 +159,7 @@ def open_study(study: StudyPath, at: str | None = None) -> Opened:
             raise InputError(f"The study did not exist at {at}. `dr log` lists its commits.")
         return Opened(tree.location, tree, Cache()).require_readable(f" at {at}")
     opened = read_folder(location, Cache(location))
+    if for_report:
+        opened.cache.sign_quotes()
     opened.cache.save()
     return opened.require_readable()

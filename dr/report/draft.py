@@ -7,6 +7,7 @@ from dr.analysis import conflicts
 from dr.analysis.appraisal import Appraisal
 from dr.analysis.likeness import Alike, likely_one_source
 from dr.model.evidence import Evidence
+from dr.model.states import ItemStatus
 from dr.references.details import Sources
 from dr.report.citations import Citations
 from dr.report.wording import Wording
@@ -20,8 +21,10 @@ class Draft:
         self.words = words
         self.names_files = names_files
         self.citations = Citations()
+        self.independent_sources = self.assessment.independent_sources
         self.contested = appraisal.contested
         self.conflicts = [*appraisal.conflicts, *conflicts.possible(self.assessment, appraisal.conflicts)]
+        self._has_leads = any(item.status == ItemStatus.LEAD for item in self.assessment.items)
         self._sources = Sources(self.assessment)
         self._details: dict[str, Evidence] = {}
 
@@ -42,8 +45,11 @@ class Draft:
 
     def details(self, source: str) -> Evidence:
         """Of a source that counts."""
+        items = self.by_source[source]
+        if len(items) == 1 and not items[0].twins and not self._has_leads:
+            return items[0]
         if source not in self._details:
-            self._details[source] = self._sources.details(self.by_source[source])
+            self._details[source] = self._sources.details(items)
         return self._details[source]
 
     def title(self, item: Evidence) -> str:

@@ -53,10 +53,11 @@ class _Writer:
     def __init__(self, report: Report, has_file: Callable[[str], bool]) -> None:
         self._outline = Outline(report)
         self._has_file = has_file
+        self._evidence_paths = {item.path for item in report.assessment.items}
         self._inlines = MarkdownInlines(self._destination)
 
     def _destination(self, url: str) -> str:
-        if is_external(url):
+        if url in self._evidence_paths or is_external(url):
             return url
         if url.startswith("#"):
             return url.lower() if self._outline.find(url) else ""

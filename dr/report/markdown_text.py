@@ -21,6 +21,7 @@ _ACTIVE = re.compile(
     re.VERBOSE,
 )
 _PLAIN_URL = re.compile(r"https?://[\w./?=&%#+~:,@()-]+")
+_PLAIN_NAME = re.compile(r"[A-Za-z\d-]+")
 _PLAIN_PATH = re.compile(r"[\w./-]+")
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _HARD_BREAK = "\\\n"
@@ -64,18 +65,14 @@ class MarkdownInlines:
     def _joined(self, content: Inlines, one_line: bool) -> str:
         text = ""
         previous: Inline = ""
-        for inline in content:
+        for inline in _with_texts_merged(content):
             if isinstance(inline, str):
                 piece = escape(inline).replace("\n", " " if one_line else _HARD_BREAK)
             else:
                 piece = self._formatted(inline, one_line)
-            if not piece:
-                continue
-            if isinstance(previous, str) and isinstance(inline, str):
-                text += piece
-            else:
-                text = _join(text, previous, piece, inline)
-            previous = inline
+            if piece:
+                text = _join(text, previous, piece, inline) if text else piece
+                previous = inline
         return text
 
     def _formatted(self, inline: Inline, one_line: bool) -> str:
@@ -95,16 +92,35 @@ class MarkdownInlines:
         return _HARD_BREAK if inline.hard else "\n"
 
     def _link(self, link: Link) -> str:
+        only = link.content[0] if len(link.content) == 1 else None
+        if only == link.url and _PLAIN_URL.fullmatch(link.url):
+            return f"<{link.url}>"
+        is_plain = isinstance(only, str) and _PLAIN_NAME.fullmatch(only)
+        label = str(only) if is_plain else self._joined(link.content, one_line=True)
         url = self._destination(link.url)
-        if len(link.content) == 1 and link.content[0] == url and _PLAIN_URL.fullmatch(url):
-            return f"<{url}>"
-        label = self._joined(link.content, one_line=True)
         if not url:
             return label
         if not _PLAIN_PATH.fullmatch(url):
             url = re.sub(r"[\s()<>\\|$`]", lambda found: f"%{ord(found[0]):02X}", url)
             url = re.sub(r"&(?=#?\w+;)", "&amp;", url)
         return f"[{label}]({url})"
+
+
+def _with_texts_merged(content: Inlines) -> list[Inline]:
+    """What acts, such as "www.", may lie across two strings."""
+    merged: list[Inline] = []
+    text = ""
+    for inline in content:
+        if isinstance(inline, str):
+            text += inline
+            continue
+        if text:
+            merged.append(text)
+            text = ""
+        merged.append(inline)
+    if text:
+        merged.append(text)
+    return merged
 
 
 def _emphasised(text: str, mark: str) -> str:
@@ -114,9 +130,9 @@ def _emphasised(text: str, mark: str) -> str:
 
 def _join(text: str, previous: Inline, piece: str, inline: Inline) -> str:
     """Two pieces that are each right by themselves may act on each other where they meet."""
-    if not text:
-        return piece
     last, first = text[-1], piece[0]
+    if last not in "!*~" and first not in "(:*~":
+        return text + piece
     if last == "!" and first == "[":
         return text[:-1] + "\\!" + piece
     if first in "(:" and isinstance(previous, Note):

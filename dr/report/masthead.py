@@ -12,7 +12,7 @@ def status(draft: Draft) -> list[str]:
     parts += [
         words("status.coverage", coverage=percent(assessment.coverage)),
         words("status.targets", covered=covered, subquestions=words.count("subquestion", len(topics))),
-        words.count("independent", assessment.independent_sources),
+        words.count("independent", draft.independent_sources),
     ]
     if draft.contested:
         parts.append(words("status.contested", n=len(draft.contested)))

@@ -17,7 +17,7 @@ _WAYS_OF_RATING = ("method.axes", "method.direct", "method.unrated")
 
 def methodology(draft: Draft) -> list[Block]:
     assessment, words = draft.assessment, draft.words
-    blocks: list[Block] = [Paragraph([_scope(assessment, words)])]
+    blocks: list[Block] = [Paragraph([_scope(draft)])]
     if assessment.plan.method_note:
         blocks.append(Paragraph([assessment.plan.method_note]))
     links = {"rechecked": _rechecked(draft), "verified": _verified(draft), "audited": _audited(draft)}
@@ -35,7 +35,8 @@ def methodology(draft: Draft) -> list[Block]:
     return blocks
 
 
-def _scope(assessment: Assessment, words: Wording) -> str:
+def _scope(draft: Draft) -> str:
+    assessment, words = draft.assessment, draft.words
     plan = assessment.plan
     scope = words(
         "method.scope",
@@ -44,7 +45,7 @@ def _scope(assessment: Assessment, words: Wording) -> str:
         rounds=words.count("round", assessment.rounds),
         items=words.count("item", sum(item.status != ItemStatus.LEAD for item in assessment.items)),
         counting=f"{len(assessment.counting):,}",
-        sources=words.count("independent", assessment.independent_sources),
+        sources=words.count("independent", draft.independent_sources),
     )
     has_reprints = any(topic.reprints for topic in assessment.topics.values())
     return words.sentences(scope, words("method.coverage"), words("method.reprints") if has_reprints else "")

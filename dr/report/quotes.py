@@ -1,6 +1,7 @@
 """An item's quote, and all that must be said wherever it is shown."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from dr.base.text import decimal
@@ -68,8 +69,13 @@ def remarks(item: Evidence, draft: Draft) -> list[Inline]:
 
 
 def rating_label(item: Evidence, words: Wording) -> str:
-    name = words("band." + band(item.rating))
-    return name if item.rating is None else words("card.rating", relevance=decimal(item.rating), band=name)
+    return _rating_label(item.rating, words)
+
+
+@lru_cache(maxsize=1024)
+def _rating_label(rating: float | None, words: Wording) -> str:
+    name = words("band." + band(rating))
+    return name if rating is None else words("card.rating", relevance=decimal(rating), band=name)
 
 
 def _labels(item: Evidence, draft: Draft) -> list[str]:

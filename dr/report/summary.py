@@ -31,7 +31,7 @@ def _strength(topic: Topic) -> tuple[float, bool]:
 
 def _closing(draft: Draft) -> list[str]:
     assessment, words = draft.assessment, draft.words
-    sources = words.count("independent", assessment.independent_sources)
+    sources = words.count("independent", draft.independent_sources)
     rounds = words.count("round", assessment.rounds)
     short = sum(topic.is_short for topic in assessment.topics.values())
     subquestions = words.count("subquestion", len(assessment.topics))

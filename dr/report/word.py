@@ -92,9 +92,7 @@ def _appended(xml: str, child: str) -> str:
 def _restyled(xml: str, report: Report) -> str:
     ours = template("word-styles.xml")
     if report.is_brief:
-        ours = re.sub(
-            r'(<w:sz(?:Cs)? w:val=")(\d+)', lambda size: f"{size[1]}{round(int(size[2]) * _BRIEF_SCALE)}", ours
-        )
+        ours = _FONT_SIZE.sub(lambda size: f"{size[1]}{round(int(size[2]) * _BRIEF_SCALE)}", ours)
     ids = "|".join(re.findall(r'w:styleId="(\w+)"', ours))
     xml = re.sub(rf'(?s)<w:style [^>]*w:styleId="(?:{ids})".*?</w:style>', "", xml)
     if report.words.language == "zh":

@@ -50,4 +50,4 @@ def _paragraph(given: str, because: str, held: list[str], words: Wording) -> lis
         words.as_sentence(because),
         words("confidence.reservations", reservations=words("semicolon").join(held)) if held else "",
     )
-    return [Paragraph([Styled("strong", [words("confidence.label")]), words("space") + text])]
+    return [Paragraph([Styled("strong", [words("confidence.label")]), " " + text])]

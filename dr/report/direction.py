@@ -4,38 +4,36 @@ import re
 
 from msgspec import structs
 
-from dr.base.text import readable
 from dr.prose.document import Inline, Inlines, Link, Styled, plain_text
 
 _RIGHT_TO_LEFT_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-_RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT_LETTERS}]")
+# Left for `re` to compile, since most reports never need them.
+_RIGHT_TO_LEFT = f"[{_RIGHT_TO_LEFT_LETTERS}]"
 _LEFT_TO_RIGHT_WORD = rf"[^\W\d_{_RIGHT_TO_LEFT_LETTERS}][^\W{_RIGHT_TO_LEFT_LETTERS}]*"
-_LEFT_TO_RIGHT_RUN = re.compile(rf"({_LEFT_TO_RIGHT_WORD}(?:\W+[^\W{_RIGHT_TO_LEFT_LETTERS}]+)*)")
-_WORD = re.compile(r"[^\W\d_]\S*")
+_LEFT_TO_RIGHT_RUN = rf"({_LEFT_TO_RIGHT_WORD}(?:\W+[^\W{_RIGHT_TO_LEFT_LETTERS}]+)*)"
+_WORD = r"[^\W\d_]\S*"
 
 
 class RightToLeft(Styled):
     """Made by `directed`, for a renderer."""
 
 
-printable = readable
-
-
 def has_right_to_left(text: str) -> bool:
-    return not text.isascii() and _RIGHT_TO_LEFT.search(text) is not None
+    is_latin = len(text.encode("latin-1", "ignore")) == len(text)
+    return not is_latin and re.search(_RIGHT_TO_LEFT, text) is not None
 
 
 def is_right_to_left(text: str) -> bool:
     """Whether at least half of its words are, so that a Latin name at its start does not decide."""
     if not has_right_to_left(text):
         return False
-    words = _WORD.findall(text)
+    words = re.findall(_WORD, text)
     return 2 * sum(map(has_right_to_left, words)) >= max(len(words), 1)
 
 
 def left_to_right_runs(text: str) -> list[tuple[str, bool]]:
     """A right-to-left passage in runs, each with whether it is one of left-to-right words."""
-    return [(run, index % 2 == 1) for index, run in enumerate(_LEFT_TO_RIGHT_RUN.split(text)) if run]
+    return [(run, index % 2 == 1) for index, run in enumerate(re.split(_LEFT_TO_RIGHT_RUN, text)) if run]
 
 
 def directed(content: Inlines) -> Inlines:

@@ -18,6 +18,8 @@ class Draft:
         self.appraisal = appraisal
         self.assessment = appraisal.assessment
         self.rechecks = appraisal.rechecks
+        items = self.assessment.items if self.rechecks.has_results else ()
+        self.recheck_of = {item.id: result for item in items if (result := self.rechecks.of(item))}
         self.words = words
         self.names_files = names_files
         self.citations = Citations()
@@ -25,7 +27,6 @@ class Draft:
         self.contested = appraisal.contested
         self.conflicts = [*appraisal.conflicts, *conflicts.possible(self.assessment, appraisal.conflicts)]
         self._has_leads = any(item.status == ItemStatus.LEAD for item in self.assessment.items)
-        self._sources = Sources(self.assessment)
         self._details: dict[str, Evidence] = {}
 
     @cached_property
@@ -35,6 +36,10 @@ class Draft:
         for item in self.assessment.counting:
             items[item.source].append(item)
         return items
+
+    @cached_property
+    def _sources(self) -> Sources:
+        return Sources(self.assessment)
 
     @cached_property
     def alike(self) -> list[Alike]:

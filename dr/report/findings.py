@@ -8,7 +8,6 @@ from dr.prose.document import Block, Heading, Inline, Paragraph, Styled
 from dr.report import confidence, quotes
 from dr.report.draft import Draft
 from dr.report.model import Finding, StandingLine
-from dr.report.quotes import excerpt as excerpt
 from dr.report.wording import Wording
 
 

@@ -74,6 +74,8 @@ class _Writer:
         return re.sub(r"(?<!\S)(#+\s*)$", r"\\\1", self._inlines(content, one_line=True))
 
     def blocks(self, content: Sequence[Block]) -> str:
+        if len(content) == 1:
+            return self._block(content[0])
         return "\n\n".join(filter(None, map(self._block, content)))
 
     def _block(self, block: Block) -> str:

@@ -63,17 +63,20 @@ class MarkdownInlines:
         return self._joined(directed(content), one_line) if has_right_to_left(text) else text
 
     def _joined(self, content: Inlines, one_line: bool) -> str:
-        text = ""
+        text = words = ""
         previous: Inline = ""
-        for inline in _with_texts_merged(content):
+        for inline in content:
+            # Strings are escaped together, since what acts, such as "www.", may lie across two.
             if isinstance(inline, str):
-                piece = escape(inline).replace("\n", " " if one_line else _HARD_BREAK)
-            else:
-                piece = self._formatted(inline, one_line)
-            if piece:
-                text = _join(text, previous, piece, inline) if text else piece
+                words += inline
+                continue
+            if words:
+                text = _join(text, previous, _lines(words, one_line), words)
+                previous, words = words, ""
+            if piece := self._formatted(inline, one_line):
+                text = _join(text, previous, piece, inline)
                 previous = inline
-        return text
+        return _join(text, previous, _lines(words, one_line), words) if words else text
 
     def _formatted(self, inline: Inline, one_line: bool) -> str:
         if isinstance(inline, Note):
@@ -106,21 +109,8 @@ class MarkdownInlines:
         return f"[{label}]({url})"
 
 
-def _with_texts_merged(content: Inlines) -> list[Inline]:
-    """What acts, such as "www.", may lie across two strings."""
-    merged: list[Inline] = []
-    text = ""
-    for inline in content:
-        if isinstance(inline, str):
-            text += inline
-            continue
-        if text:
-            merged.append(text)
-            text = ""
-        merged.append(inline)
-    if text:
-        merged.append(text)
-    return merged
+def _lines(text: str, one_line: bool) -> str:
+    return escape(text).replace("\n", " " if one_line else _HARD_BREAK)
 
 
 def _emphasised(text: str, mark: str) -> str:
@@ -130,6 +120,8 @@ def _emphasised(text: str, mark: str) -> str:
 
 def _join(text: str, previous: Inline, piece: str, inline: Inline) -> str:
     """Two pieces that are each right by themselves may act on each other where they meet."""
+    if not text or not piece:
+        return text + piece
     last, first = text[-1], piece[0]
     if last not in "!*~" and first not in "(:*~":
         return text + piece

@@ -22,7 +22,7 @@ def methodology(draft: Draft) -> list[Block]:
         blocks.append(Paragraph([assessment.plan.method_note]))
     links = {"rechecked": _rechecked(draft), "verified": _verified(draft), "audited": _audited(draft)}
     lines = [
-        Paragraph([Styled("strong", [words(f"link.{name}")]), words("space") + text]) for name, text in links.items()
+        Paragraph([Styled("strong", [words(f"link.{name}")]), " " + text]) for name, text in links.items()
     ]
     blocks += [
         _rounds(assessment, words),

@@ -47,7 +47,7 @@ def cautions(item: Evidence, draft: Draft) -> list[Inlines]:
         found.append(_caution(words.get(f"doubt.{item.doubt}", "doubt.other"), words))
     if item.quote_remark and item.quote_remark == Remark.HIDDEN:
         found.append(_caution(words("doubt.hidden"), words))
-    result = draft.rechecks.of(item)
+    result = draft.recheck_of.get(item.id)
     if result and result.result == RecheckOutcome.CHANGED:
         changed = words("recheck.changed", by=result.by, date=words.day(result.at))
         now = words("recheck.closest", closest=result.closest) if result.closest else ""
@@ -56,7 +56,7 @@ def cautions(item: Evidence, draft: Draft) -> list[Inlines]:
 
 
 def _caution(text: str, words: Wording) -> list[Inline]:
-    return [Styled("strong", [words("card.caution")]), words("space") + text]
+    return [Styled("strong", [words("card.caution")]), " " + text]
 
 
 def remarks(item: Evidence, draft: Draft) -> list[Inline]:
@@ -80,9 +80,13 @@ def _rating_label(rating: float | None, words: Wording) -> str:
 
 def _labels(item: Evidence, draft: Draft) -> list[str]:
     words = draft.words
-    labels = [item.locator] if item.locator else []
-    labels += [rating_label(item, words), words("quote.paraphrase" if item.paraphrase else "quote." + item.quote)]
-    if result := draft.rechecks.of(item):
+    labels = [
+        _rating_label(item.rating, words),
+        words("quote.paraphrase" if item.paraphrase else "quote." + item.quote),
+    ]
+    if item.locator:
+        labels.insert(0, item.locator)
+    if result := draft.recheck_of.get(item.id):
         labels.append(words(f"recheck.label.{result.result}"))
     if item.stance:
         for stance, claim in dict.fromkeys((file.stance, file.claim) for file in item.files if file.stance):
@@ -101,8 +105,8 @@ def card(item: Evidence, draft: Draft) -> Card:
     if item.note:
         details += [Break(), f"{words('card.note')} ", item.note]
     plain: list[Block] = [Quotation((Paragraph([*excerpt(item, words), note]),))]
-    if around:
-        plain.append(Paragraph(around))
-    plain += map(Paragraph, warnings)
+    for remark in (around, *warnings):
+        if remark:
+            plain.append(Paragraph(remark))
     plain.append(Paragraph(details))
     return Card(plain, item, note, labels, around, warnings)

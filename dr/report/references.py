@@ -1,12 +1,12 @@
 """The list of references, with what rechecks and publishers' notices say of each."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 from dr.base.text import decimal
 from dr.model.evidence import Evidence
 from dr.model.rechecks import RecheckOutcome
 from dr.prose.document import Inline, Styled
-from dr.references import names
 from dr.references.details import venue
 from dr.report.citations import address
 from dr.report.draft import Draft
@@ -23,9 +23,12 @@ def references(draft: Draft, with_relevance: bool) -> list[Reference]:
 def _reference(draft: Draft, key: str, number: int, with_relevance: bool) -> Reference:
     words, items, source = draft.words, draft.by_source[key], draft.details(key)
     content: list[Inline] = []
-    for part in (source.title, _authors(source, words), venue(source)):
-        if part:
-            content += [part, " · "]
+    if source.title:
+        content += [source.title, " · "]
+    if source.authors:
+        content += [_authors(source, words), " · "]
+    if source.journal or source.publisher:
+        content += [venue(source), " · "]
     after = [""]
     if source.isbn and not source.url.startswith("isbn:"):
         after.append(f"ISBN {source.isbn}")
@@ -36,35 +39,36 @@ def _reference(draft: Draft, key: str, number: int, with_relevance: bool) -> Ref
     else:
         after.append(words("reference.undated"))
     if with_relevance:
-        after.append(words("reference.relevance", relevance=_relevance(items, words)))
+        after.append(_relevance(tuple([item.rating for item in items]), words))
+    issued: list[Inline] = []
     if draft.rechecks.files:
         after += _rechecks(items, draft)
-    issued = notices(draft, key)
-    return Reference(number, key, [*content, address(source.url), " · ".join(after), *issued], source, issued)
+        issued = notices(draft, key)
+    content += [address(source.url), " · ".join(after), *issued]
+    return Reference(number, key, content, source, issued)
 
 
 def _authors(source: Evidence, words: Wording) -> str:
-    if not source.authors:
-        return ""
+    from dr.references import names
+
     shown = "; ".join(map(names.shown, source.authors[:_MOST_AUTHORS]))
     return words("reference.et-al", authors=shown) if len(source.authors) > _MOST_AUTHORS else shown
 
 
-def _relevance(items: list[Evidence], words: Wording) -> str:
-    ratings = [item.rating for item in items if item.rating is not None]
-    if not ratings:
-        return words("band.unrated")
-    if len(ratings) == 1:
-        return decimal(ratings[0])
-    lowest, highest = decimal(min(ratings)), decimal(max(ratings))
-    return lowest if lowest == highest else f"{lowest}–{highest}"
+@lru_cache(maxsize=1024)
+def _relevance(ratings: tuple[float | None, ...], words: Wording) -> str:
+    given = [rating for rating in ratings if rating is not None]
+    if not given:
+        return words("reference.relevance", relevance=words("band.unrated"))
+    lowest, highest = decimal(min(given)), decimal(max(given))
+    return words("reference.relevance", relevance=lowest if lowest == highest else f"{lowest}–{highest}")
 
 
 def _rechecks(items: list[Evidence], draft: Draft) -> list[str]:
     words = draft.words
     outcomes: dict[tuple[str, str], Counter[RecheckOutcome]] = defaultdict(Counter)
     for item in items:
-        if result := draft.rechecks.of(item):
+        if result := draft.recheck_of.get(item.id):
             outcomes[result.at[:10], result.by][result.result] += 1
     lines = []
     for (day, by), counts in sorted(outcomes.items()):

@@ -54,7 +54,7 @@ def disputes(draft: Draft, statements: Iterable[Examined]) -> list[Block]:
     paragraphs = []
     for statement in questioned.values():
         label = words("verdict.disputed" if statement.is_disputed else "verdict.overruled")
-        content: list[Inline] = [Styled("strong", [label]), words("space"), words("quoted", text=statement.text)]
+        content: list[Inline] = [Styled("strong", [label]), " ", words("quoted", text=statement.text)]
         for verdict in statement.verdicts:
             content += [Break(), verdict]
         paragraphs.append(Paragraph(content))

@@ -5,6 +5,7 @@ from msgspec import Struct
 # A passage is at most this long, unless it is one sentence.
 PASSAGE_CHARS = 600
 PLAIN_WORTH = 100
+HEADING_WORTH = 45
 
 
 class SourceOutline(Struct, array_like=True, gc=False):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from dr.library.outline import PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
+from dr.library.outline import HEADING_WORTH, PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
 from dr.library.terms import Stems, listed, stemming_language, words_of
 from dr.quotes.readable import LINK_TARGET, Span
 from dr.syntax import sentences
@@ -15,6 +15,7 @@ _LINK_TARGET = re.compile(rf"\]{LINK_TARGET}")
 _LINK = re.compile(rf"\[[^\[\]]*\]{LINK_TARGET}|https?://\S+")
 _BROKEN_WORD = re.compile(r"[-\xad]\n(?<=[a-z]{2}.\n)(?=[a-z]{2})")
 _SENTENCE_END = re.compile(r"[.?!。？！؟।|][\W\d]*\Z")
+_QUESTION_END = re.compile(r"[?？]\W*\Z")
 _REFERENCE = re.compile(r"\bdoi(?::|\.org)|\b(?:19|20)\d\d ?[;,] ?\d+ ?(?:\(\d+\))?: ?\d+|\bISBN\b|\bRetrieved\b")
 _FIGURE = re.compile(r"\d ?%|[<>=≤≥±$€£¥] ?\.?\d|\d\.\d")
 _DEFINITION = re.compile(r"[(（]([A-Za-z][\w-]{1,11})[)）;,]")
@@ -23,13 +24,12 @@ _LONGEST_SENTENCE = 3000
 _LONGEST_HEADING = 100
 
 # Percentages of an ordinary sentence's worth.
-_HEADING_WORTH = 45
 _REFERENCE_WORTH = 30
 _QUESTION_WORTH = 70
 _INTENTION_WORTH = 70
-_FINDING_BONUS = 25
+_FINDING_BONUS = 35
 _MOST_FINDING_WORDS = 2
-_FIGURE_BONUS = 25
+_FIGURE_BONUS = 45
 
 
 def outline_of(text: str, stems: Stems) -> SourceOutline:
@@ -123,7 +123,7 @@ def _worths(text: str, spans: list[Span], words: list[list[str]]) -> Iterator[in
         if is_in_references or _REFERENCE.search(sentence):
             yield _REFERENCE_WORTH
         elif _is_heading(sentence):
-            yield _HEADING_WORTH
+            yield HEADING_WORTH
         else:
             yield _worth_of_prose(sentence, its_words)
 
@@ -145,7 +145,7 @@ def _is_heading(sentence: str) -> bool:
 
 def _worth_of_prose(sentence: str, words: list[str]) -> int:
     """A sentence that reports something is worth more than one that asks or announces."""
-    if sentence.endswith(("?", "？")):
+    if _QUESTION_END.search(sentence):
         return _QUESTION_WORTH
     worth = PLAIN_WORTH if listed("intentions").isdisjoint(words) else _INTENTION_WORTH
     worth += _FINDING_BONUS * min(len(listed("findings").intersection(words)), _MOST_FINDING_WORDS)

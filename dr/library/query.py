@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from dr.library.terms import ENGLISH, is_character, small_words, words_of
+from dr.library.terms import ENGLISH, is_character, listed, small_words, words_of
 
 Words = tuple[str, ...]
 
@@ -32,7 +32,7 @@ def parse(text: str, languages: set[str], has_phrases: bool = True) -> Query:
     quotations = _QUOTED.findall(text) if has_phrases else []
     phrases = list(dict.fromkeys(phrase for quoted in quotations for phrase in _phrases(quoted)))
     words = tuple(words_of(text))
-    small = set(small_words(ENGLISH))
+    small = set(small_words(ENGLISH) | listed("asking"))
     for language in languages:
         # "die" and "war" are small words only in a query that is German.
         if len(small_words(language).intersection(words)) > 1:

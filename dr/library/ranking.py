@@ -19,6 +19,7 @@ _MOST_BLOCKS = 15_000
 # As if the library had this many more blocks, so that rarity means something in a small one.
 _UNSEEN_BLOCKS = 1000
 _SUSPECT_SHARE = 0.5
+_BACKGROUND_SHARE = 0.25
 
 
 class Shelf(NamedTuple):
@@ -45,17 +46,20 @@ class FoundPassage(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, shelves: Sequence[Shelf], text: str, has_phrases: bool = True) -> None:
+    def __init__(self, shelves: Sequence[Shelf], text: str, background: str | None = None) -> None:
+        """The words of `background` count for less. With one, the text is no user's query, and requires no phrase."""
         self._shelves = shelves
         languages = {language for shelf in shelves for language in shelf.index.languages}
-        self.query = parse(text, languages, has_phrases)
+        own = parse(text, languages, has_phrases=background is None)
+        self.query = own if background is None else parse(f"{text} {background}", languages, has_phrases=False)
         stems = Stems()
         tables = {language: stems.of(self.query.words, language) for language in languages}
         self._weighed = WeighedQuery(self.query, tables, {})
         self._blocks_with = {key: self._count(key) for key in self.query.keys} if languages else {}
         blocks = sum(shelf.index.blocks for shelf in shelves) + _UNSEEN_BLOCKS
         for key, count in self._blocks_with.items():
-            self._weighed.rarity[key] = math.log(1 + blocks / (count + 1))
+            share = 1 if key in own.keys else _BACKGROUND_SHARE
+            self._weighed.rarity[key] = share * math.log(1 + blocks / (count + 1))
 
     def _forms(self, key: Words) -> set[str]:
         return {self._weighed.needle(key, language) for language in self._weighed.stems}

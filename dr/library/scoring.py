@@ -5,20 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dr.library.outline import PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
+from dr.library.outline import HEADING_WORTH, PASSAGE_CHARS, PLAIN_WORTH, SourceOutline, needle
 from dr.library.query import Query, Words
 
 # How much of a key's weight depends on its being rare in this source, and not only in the library.
-_LOCAL_SHARE = 0.6
-_PAIR_SHARE = 0.5
+_LOCAL_SHARE = 0.8
+_PAIR_SHARE = 0.35
 # Of a key that only another sentence of the passage has.
-_CONTEXT_SHARE = 0.3
-# Of the scores of a passage's other sentences.
-_NEIGHBOUR_SHARE = 0.15
+_CONTEXT_SHARE = 0.4
+# Of the score of a passage's second best sentence.
+_NEIGHBOUR_SHARE = 0.1
 # Of a key that the source has somewhere. This prefers a source that is about the query.
 _SOURCE_SHARE = 0.5
+# For a sentence that has every key, so that it comes before a weightier one that has only some.
+_COMPLETE_FACTOR = 1.7
 _USUAL_SENTENCE_CHARS = 200
-_LENGTH_PENALTY = 0.2
+_LENGTH_PENALTY = 0.12
 
 
 class WeighedQuery(NamedTuple):
@@ -109,6 +111,8 @@ class Scorer:
                     adjacent |= holders
             for sentence in adjacent:
                 matched[sentence] += _PAIR_SHARE * min(self._weights[first], self._weights[second])
+        for sentence in set.intersection(*self._holders.values()):
+            matched[sentence] *= _COMPLETE_FACTOR
         return {sentence: weight * self._worth(sentence) for sentence, weight in matched.items()}
 
     def _worth(self, sentence: int) -> float:
@@ -151,7 +155,7 @@ class Scorer:
                 return
 
     def _around(self, centre: int, taken: set[int]) -> tuple[int, int]:
-        """The run of sentences around the centre that has most to say. It leaves its paragraph only for a match."""
+        """The run of sentences around the centre that has most to say. It keeps to one paragraph and its heading."""
         earliest = self._furthest(centre, -1, taken)
         latest = self._furthest(centre, 1, taken)
         runs = []
@@ -169,10 +173,13 @@ class Scorer:
             following = edge + step
             if self._length(min(centre, following), max(centre, following)) > PASSAGE_CHARS:
                 break
-            if paragraphs[following] != paragraphs[edge] and following not in self._scores:
+            if paragraphs[following] != paragraphs[edge] and not self._is_matching_heading(min(edge, following)):
                 break
             edge = following
         return edge
+
+    def _is_matching_heading(self, sentence: int) -> bool:
+        return self._outline.worths[sentence] == HEADING_WORTH and sentence in self._scores
 
     def _merit(self, centre: int, first: int, last: int) -> tuple[int, float, int]:
         sentences = range(first, last + 1)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
+from typing import NamedTuple
 
 from dr.analysis.coverage import Topic
 from dr.analysis.overview import SavedPassage, Suggestion, SuggestionKind
@@ -33,6 +34,13 @@ _MOST_OBJECTIONS = 2
 _MOST_QUOTES = 3
 _MOST_WEIGHED = 40
 _ENOUGH_KEYS = 3
+_GOOD_SHARE = 0.4
+
+
+class _Candidate(NamedTuple):
+    source: str
+    sentence: MatchedSentence
+    passage: SavedPassage
 
 
 def suggested_passages(opened: Opened) -> SuggestedPassages:
@@ -84,9 +92,11 @@ class _Suggester:
         asked = self._keys(topic.subquestion.question)
         ranked = self._ranked(topic.subquestion.question)
         fitting = [(holding, sentence) for holding, sentence in ranked if self._is_about(sentence, asked)]
-        fitting.sort(key=lambda entry: entry[0].source in counted)
-        unquoted = (passage for _, passage in self._unquoted(topic, fitting) if passage not in given)
-        return _varied(unquoted, _MOST_ANSWERS)
+        unquoted = [entry for entry in self._unquoted(topic, fitting) if entry.passage not in given]
+        # What is far behind the best is more likely to share its words by chance.
+        good = [entry for entry in unquoted if entry.sentence.score >= _GOOD_SHARE * unquoted[0].sentence.score]
+        good.sort(key=lambda entry: entry.source in counted)
+        return _varied([entry.passage for entry in good], _MOST_ANSWERS)
 
     def _objections(self, topic: Topic) -> list[SavedPassage]:
         strongest = [item for item in topic.ranked if item.excerpt][:_MOST_QUOTES]
@@ -115,12 +125,11 @@ class _Suggester:
         ranked = self._ranked(" ".join([topic.subquestion.question, *claims, *quotes]))
         fitting = (entry for entry in ranked if is_about_the_question(entry[1]) or echoed(entry[1]))
         unquoted = self._unquoted(topic, fitting)
-        against = (passage for sentence, passage in unquoted if speaks_against(sentence, passage.text))
+        against = (entry.passage for entry in unquoted if speaks_against(entry.sentence, entry.passage.text))
         return _varied(against, _MOST_OBJECTIONS)
 
     def _ranked(self, text: str) -> list[tuple[Holding, MatchedSentence]]:
-        query = f"{self._assessment.plan.question} {text}"
-        return Ranking(self._shelves, query, has_phrases=False).sentences()
+        return Ranking(self._shelves, text, background=self._assessment.plan.question).sentences()
 
     def _keys(self, text: str) -> set[Words]:
         return self._stemmed(parse(text, self._languages, has_phrases=False).keys)
@@ -139,9 +148,7 @@ class _Suggester:
         needed = min(max(math.ceil(len(telling) / 2), 1), _ENOUGH_KEYS)
         return len(has & telling) >= needed and len(has & (asked | self._subject)) >= 2
 
-    def _unquoted(
-        self, topic: Topic, found: Iterable[tuple[Holding, MatchedSentence]]
-    ) -> Iterator[tuple[MatchedSentence, SavedPassage]]:
+    def _unquoted(self, topic: Topic, found: Iterable[tuple[Holding, MatchedSentence]]) -> Iterator[_Candidate]:
         recorded = [*topic.counting, *(entry.item for entry in topic.set_aside)]
         for holding, sentence in islice(found, _MOST_WEIGHED):
             shown = self._shown(holding.snapshot)
@@ -152,7 +159,8 @@ class _Suggester:
             quoting = {quote.id for quote in holding.quotes if quote.start < end and start < quote.end}
             if not any(_quotes(item, quoting, text) for item in recorded if item.source == holding.source):
                 locator = shown.locator(sentence.start, sentence.end)
-                yield sentence, SavedPassage(text, holding.url, holding.title, holding.snapshot, locator)
+                passage = SavedPassage(text, holding.url, holding.title, holding.snapshot, locator)
+                yield _Candidate(holding.source, sentence, passage)
 
 
 def _stemmed_key(stems: Stems, key: Words) -> Words:

@@ -27,7 +27,7 @@ cd "$study"
 
 "$DR" plan --out . --depth thorough \
   --question "Should a team adopt free-threaded CPython?" \
-  --method-note "The ratings and paraphrases are model-labelled. The web sources were read as a set of sixteen documents copied from their projects' repositories, and the searches listed were run over that set, not over the web." \
+  --method-note "The ratings, paraphrases and audit verdicts are model-labelled. The web sources were read as a set of sixteen documents copied from their projects' repositories, and the searches listed were run over that set, not over the web." \
   -s "Is the free-threaded build past its experimental stage?" \
   -s "Which programs get faster, and by how much?" \
   -s "What does it cost in single-threaded speed and in memory?" \
@@ -43,7 +43,8 @@ done
 
 cp -R "$example/findings" .
 "$DR" commit --message "Write the findings" > /dev/null
-"$DR" check --strict
+"$DR" audit --record "$example/replay/verdicts.json" --by "a language model (model-labelled)" > /dev/null
+"$DR" check --strict --require-audit
 "$DR" compile --commit
 
 cat report.md

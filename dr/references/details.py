@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import structs
 
-from operator import attrgetter
 from dr.analysis.coverage import Assessment, strongest_first
 from dr.analysis.works import Works
 from dr.model.evidence import Evidence

@@ -62,7 +62,9 @@ def try_package(python, name, module):
         install = [python, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--target", folder, name]
         if subprocess.run(install, capture_output=True).returncode:
             return "no wheel"
-        program = f"import {module}, importlib.metadata as m\nprint(m.version({json.dumps(name)}), sys._is_gil_enabled())"
+        program = (
+            f"import {module}, importlib.metadata as m\nprint(m.version({json.dumps(name)}), sys._is_gil_enabled())"
+        )
         return run(python, program, folder).replace("True", "GIL on").replace("False", "GIL off")
 
 

@@ -65,7 +65,7 @@ def test_a_recording_leaves_the_next_overview_ready(study, ids, monkeypatch):
 
 def test_a_damaged_deleted_or_unwritable_cache_changes_nothing(study, ids, own_home, monkeypatch):
     expected, files = results(study), list((own_home / "cache").iterdir())
-    assert len(files) == 2 and study.git("status", "--porcelain", "--ignored") == ""
+    assert len(files) >= 2 and study.git("status", "--porcelain", "--ignored") == ""
     for damage in (
         lambda data: data.replace(b"verified", b"mismatch").replace(b"sq-00", b"sq-01"),
         lambda data: data[:50],

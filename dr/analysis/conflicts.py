@@ -3,17 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import combinations
 from typing import NamedTuple
 
-from dr.analysis.coverage import Assessment, Topic, strongest_first
+from dr.analysis.coverage import Assessment, strongest_first
 from dr.base.text import comparable
 from dr.model.evidence import Evidence
 from dr.model.states import Stance, State
-from dr.prose.signatures import Signature, disagree, read_signatures
-
-# More versions of one sentence than this are rows of a table or a form letter, not a dispute.
-_MOST_VERSIONS = 4
 
 
 class ConflictKind(State):
@@ -168,37 +163,3 @@ class Targets:
 
     def is_known(self, name: str, by: Evidence) -> bool:
         return any(item.id != by.id for item in self.items(self.resolve(name, by)))
-
-
-def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
-    """Independent sources that say nearly the same thing, with another figure or a negation."""
-    already = defaultdict(set)
-    for index, conflict in enumerate(known):
-        for item in (*conflict.one, *conflict.other):
-            already[item.id].add(index)
-    found = {}
-    for topic in assessment.topics.values():
-        for one, other in _near_misses(topic):
-            if not already[one[0].id] & already[other[0].id]:
-                found[one[0].id, other[0].id] = Conflict(ConflictKind.POSSIBLE, topic.subquestion.label, one, other)
-    return list(found.values())
-
-
-def _near_misses(topic: Topic) -> Iterator[tuple[list[Evidence], list[Evidence]]]:
-    by_subject: dict[str, list[tuple[str, Evidence]]] = defaultdict(list)
-    for item in topic.ranked:
-        for signature in item.signatures.split():
-            by_subject[signature.partition("|")[0]].append((signature, item))
-    for alike in by_subject.values():
-        if len(alike) < 2:
-            continue
-        versions: dict[Signature, list[Evidence]] = defaultdict(list)
-        for signature, item in alike:
-            versions[next(read_signatures(signature))].append(item)
-        if len(versions) > _MOST_VERSIONS:
-            continue
-        for (first, one), (second, other) in combinations(versions.items(), 2):
-            sources = [{topic.reprints.get(item.source, item.source) for item in side} for side in (one, other)]
-            # A source that gives both versions is describing two things.
-            if not sources[0] & sources[1] and disagree(first, second):
-                yield one, other

@@ -36,7 +36,7 @@ class Compiled:
 def render(study: StudyPath = None, *, format: str = "md", at: str | None = None, brief: bool = False) -> Rendered:
     """The report's bytes, from the working folder or from revision `at`. Writes nothing."""
     chosen = chosen_format(format, None)
-    opened = open_study(study, at)
+    opened = open_study(study, at, for_report=True)
     return Rendered(rendering.render(opened, chosen, brief), chosen.value, opened.warnings)
 
 
@@ -59,7 +59,7 @@ def compile_report(
         raise InputError("--commit cannot go with --check or --at. Use one of them.")
     if commit:
         return _commit(study, out, chosen, brief)
-    opened = open_study(study, at)
+    opened = open_study(study, at, for_report=True)
     path = _destination(opened.location, out, chosen, brief)
     return save_report(opened, rendering.render(opened, chosen, brief), path, chosen, check)
 

@@ -1,12 +1,12 @@
 """From an appraised study to the report model."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from dr.analysis.appraisal import Appraisal
 from dr.base.errors import StudyError
 from dr.prose.document import Block, Heading
-from dr.report import answers, confidence, masthead, quotes, sides
-from dr.report import brief as short
+from dr.report import answers, confidence, masthead, quotes
 from dr.report.draft import Draft
 from dr.report.findings import finding
 from dr.report.formats import Format
@@ -14,10 +14,10 @@ from dr.report.methodology import methodology
 from dr.report.model import Report, Section, SectionKey
 from dr.report.omissions import omissions
 from dr.report.references import references
-from dr.report.summary import summary
 from dr.report.wording import Wording
 
 _MOST_PROBLEMS = 100
+_DECISION = (SectionKey.SUMMARY, SectionKey.RECOMMENDATION, SectionKey.COMPARISON)
 
 
 def build(appraisal: Appraisal, format: Format, brief: bool) -> Report:
@@ -32,7 +32,7 @@ def build(appraisal: Appraisal, format: Format, brief: bool) -> Report:
     draft = Draft(appraisal, words, names_files=format.is_text)
     sections = []
     # Built in reading order, which is what numbers the citations.
-    for key, write in (_BRIEF if brief else _FULL).items():
+    for key, write in _writers(brief).items():
         if blocks := write(draft):
             sections.append(Section(key, words(f"heading.{key}"), blocks))
     return Report(
@@ -50,6 +50,15 @@ def build(appraisal: Appraisal, format: Format, brief: bool) -> Report:
     )
 
 
+def _decision(draft: Draft, key: SectionKey) -> list[Block]:
+    blocks = _authored(draft, key)
+    if blocks or key != SectionKey.SUMMARY:
+        return blocks
+    from dr.report.summary import summary
+
+    return summary(draft)
+
+
 def _authored(draft: Draft, key: SectionKey) -> list[Block]:
     """A sub-question that has a section's name keeps the file."""
     if key in draft.assessment.topics or not draft.has_prose(key):
@@ -57,29 +66,36 @@ def _authored(draft: Draft, key: SectionKey) -> list[Block]:
     from dr.report.authored import Authored
 
     blocks = Authored(draft, key).under(Heading(2, [draft.words(f"heading.{key}")]))
-    return blocks + confidence.of_section(key, draft)
+    return blocks + confidence.of_section(key, draft) if blocks else []
 
 
 def _findings(draft: Draft) -> list[Block]:
     return [answers.table(draft), *(finding(topic, draft) for topic in draft.assessment.topics.values())]
 
 
-_Writers = dict[SectionKey, Callable[[Draft], Sequence[Block]]]
-_DECISION: _Writers = {
-    SectionKey.SUMMARY: lambda draft: _authored(draft, SectionKey.SUMMARY) or summary(draft),
-    SectionKey.RECOMMENDATION: lambda draft: _authored(draft, SectionKey.RECOMMENDATION),
-    SectionKey.COMPARISON: lambda draft: _authored(draft, SectionKey.COMPARISON),
-}
-_FULL: _Writers = {
-    **_DECISION,
-    SectionKey.METHODOLOGY: methodology,
-    SectionKey.FINDINGS: _findings,
-    SectionKey.CONFLICTS: sides.conflicts,
-    SectionKey.GAPS: omissions,
-}
-_BRIEF: _Writers = {
-    **_DECISION,
-    SectionKey.FINDINGS: short.findings,
-    SectionKey.CONFLICTS: short.conflicts,
-    SectionKey.GAPS: short.gaps,
-}
+def _conflicts(draft: Draft) -> list[Block]:
+    if not draft.conflicts:
+        return []
+    from dr.report import sides
+
+    return sides.conflicts(draft)
+
+
+def _writers(is_brief: bool) -> dict[SectionKey, Callable[[Draft], Sequence[Block]]]:
+    decision = {key: partial(_decision, key=key) for key in _DECISION}
+    if is_brief:
+        from dr.report import brief
+
+        return {
+            **decision,
+            SectionKey.FINDINGS: brief.findings,
+            SectionKey.CONFLICTS: brief.conflicts,
+            SectionKey.GAPS: brief.gaps,
+        }
+    return {
+        **decision,
+        SectionKey.METHODOLOGY: methodology,
+        SectionKey.FINDINGS: _findings,
+        SectionKey.CONFLICTS: _conflicts,
+        SectionKey.GAPS: omissions,
+    }

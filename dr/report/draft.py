@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from dr.analysis import conflicts
+from dr.analysis import near_misses
 from dr.analysis.appraisal import Appraisal
 from dr.analysis.likeness import Alike, likely_one_source
 from dr.model.evidence import Evidence
@@ -25,7 +25,7 @@ class Draft:
         self.citations = Citations()
         self.independent_sources = self.assessment.independent_sources
         self.contested = appraisal.contested
-        self.conflicts = [*appraisal.conflicts, *conflicts.possible(self.assessment, appraisal.conflicts)]
+        self.conflicts = [*appraisal.conflicts, *near_misses.possible(self.assessment, appraisal.conflicts)]
         self._has_leads = any(item.status == ItemStatus.LEAD for item in self.assessment.items)
         self._details: dict[str, Evidence] = {}
 

@@ -21,9 +21,7 @@ def methodology(draft: Draft) -> list[Block]:
     if assessment.plan.method_note:
         blocks.append(Paragraph([assessment.plan.method_note]))
     links = {"rechecked": _rechecked(draft), "verified": _verified(draft), "audited": _audited(draft)}
-    lines = [
-        Paragraph([Styled("strong", [words(f"link.{name}")]), " " + text]) for name, text in links.items()
-    ]
+    lines = [Paragraph([Styled("strong", [words(f"link.{name}")]), " " + text]) for name, text in links.items()]
     blocks += [
         _rounds(assessment, words),
         Paragraph([_ratings(assessment, words)]),

@@ -26,8 +26,6 @@ def headings(conflict: Conflict, words: Wording) -> tuple[str, str]:
 
 
 def conflicts(draft: Draft) -> list[Block]:
-    if not draft.conflicts:
-        return []
     words = draft.words
     blocks: list[Block] = [Paragraph([words("conflict.intro")])]
     shown: set[str] = set()

@@ -16,6 +16,7 @@ _LINK = re.compile(rf"\[[^\[\]]*\]{LINK_TARGET}|https?://\S+")
 _BROKEN_WORD = re.compile(r"[-\xad]\n(?<=[a-z]{2}.\n)(?=[a-z]{2})")
 _SENTENCE_END = re.compile(r"[.?!。？！؟।|][\W\d]*\Z")
 _QUESTION_END = re.compile(r"[?？]\W*\Z")
+_CODE = re.compile(r"```|\{\n|\);\n")
 _REFERENCE = re.compile(r"\bdoi(?::|\.org)|\b(?:19|20)\d\d ?[;,] ?\d+ ?(?:\(\d+\))?: ?\d+|\bISBN\b|\bRetrieved\b")
 _FIGURE = re.compile(r"\d ?%|[<>=≤≥±$€£¥] ?\.?\d|\d\.\d")
 _DEFINITION = re.compile(r"[(（]([A-Za-z][\w-]{1,11})[)）;,]")
@@ -26,6 +27,7 @@ _LONGEST_HEADING = 100
 # Percentages of an ordinary sentence's worth.
 _REFERENCE_WORTH = 30
 _QUESTION_WORTH = 70
+_CODE_WORTH = 70
 _INTENTION_WORTH = 70
 _FINDING_BONUS = 35
 _MOST_FINDING_WORDS = 2
@@ -147,6 +149,8 @@ def _worth_of_prose(sentence: str, words: list[str]) -> int:
     """A sentence that reports something is worth more than one that asks or announces."""
     if _QUESTION_END.search(sentence):
         return _QUESTION_WORTH
+    if _CODE.search(sentence):
+        return _CODE_WORTH
     worth = PLAIN_WORTH if listed("intentions").isdisjoint(words) else _INTENTION_WORTH
     worth += _FINDING_BONUS * min(len(listed("findings").intersection(words)), _MOST_FINDING_WORDS)
     if _FIGURE.search(sentence):

@@ -26,7 +26,7 @@ class Shelf(NamedTuple):
     """The saved texts of one study that a search may return."""
 
     location: Location
-    index: SearchIndex
+    search_index: SearchIndex
     holdings: list[Holding]
 
 
@@ -49,14 +49,14 @@ class Ranking:
     def __init__(self, shelves: Sequence[Shelf], text: str, background: str | None = None) -> None:
         """The words of `background` count for less. With one, the text is no user's query, and requires no phrase."""
         self._shelves = shelves
-        languages = {language for shelf in shelves for language in shelf.index.languages}
+        languages = {language for shelf in shelves for language in shelf.search_index.languages}
         own = parse(text, languages, has_phrases=background is None)
         self.query = own if background is None else parse(f"{text} {background}", languages, has_phrases=False)
         stems = Stems()
         tables = {language: stems.of(self.query.words, language) for language in languages}
         self._weighed = WeighedQuery(self.query, tables, {})
         self._blocks_with = {key: self._count(key) for key in self.query.keys} if languages else {}
-        blocks = sum(shelf.index.blocks for shelf in shelves) + _UNSEEN_BLOCKS
+        blocks = sum(shelf.search_index.blocks for shelf in shelves) + _UNSEEN_BLOCKS
         for key, count in self._blocks_with.items():
             share = 1 if key in own.keys else _BACKGROUND_SHARE
             self._weighed.rarity[key] = share * math.log(1 + blocks / (count + 1))
@@ -65,7 +65,7 @@ class Ranking:
         return {self._weighed.needle(key, language) for language in self._weighed.stems}
 
     def _count(self, key: Words) -> int:
-        return sum(shelf.index.blocks_with(self._forms(key)) for shelf in self._shelves)
+        return sum(shelf.search_index.blocks_with(self._forms(key)) for shelf in self._shelves)
 
     def hits(self, limit: int) -> list[Hit]:
         """Best first. No source gives more than `limit`, and there are at least that many if so many match."""
@@ -81,14 +81,14 @@ class Ranking:
         found = []
         for shelf in self._shelves:
             for holding in self._proposed(shelf, _FEWEST_READ)[:_FEWEST_READ]:
-                scorer = Scorer(shelf.index.outline(holding.snapshot), self._weighed)
+                scorer = Scorer(shelf.search_index.outline(holding.snapshot), self._weighed)
                 found += [(holding, sentence) for sentence in scorer.prose()]
         return sorted(found, key=lambda entry: -entry[1].score)
 
     def _hits_on(self, shelf: Shelf, limit: int) -> Iterator[Hit]:
         sources = set()
         for holding in self._proposed(shelf, limit):
-            scorer = Scorer(shelf.index.outline(holding.snapshot), self._weighed)
+            scorer = Scorer(shelf.search_index.outline(holding.snapshot), self._weighed)
             for window in scorer.windows(limit + 3):
                 sources.add(holding.source)
                 if holding.is_suspect:
@@ -101,13 +101,13 @@ class Ranking:
         # Where several addresses have one text, it is given once.
         by_snapshot: dict[str, Holding] = {}
         for holding in sorted(shelf.holdings, key=lambda holding: holding.is_suspect):
-            if holding.snapshot in shelf.index:
+            if holding.snapshot in shelf.search_index:
                 by_snapshot.setdefault(holding.snapshot, holding)
         if len(by_snapshot) <= _FEWEST_READ:
             return list(by_snapshot.values())
         wanted = {form for key in self._rarest_keys(limit) for form in self._forms(key)}
         required = [self._forms(phrase) for phrase in self.query.phrases[:1]]
-        ranked = shelf.index.best_sources(wanted.union(*required), required)
+        ranked = shelf.search_index.best_sources(wanted.union(*required), required)
         return [by_snapshot[snapshot] for snapshot in ranked if snapshot in by_snapshot]
 
     def _rarest_keys(self, limit: int) -> Iterator[Words]:

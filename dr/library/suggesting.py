@@ -70,7 +70,7 @@ class _Suggester:
     def __init__(self, opened: Opened, shelves: list[Shelf]) -> None:
         self._assessment = opened.assessment
         self._shelves = shelves
-        self._languages = shelves[0].index.languages
+        self._languages = shelves[0].search_index.languages
         self._shown = cache(partial(read_shown, opened.location))
         self._stemmed_key = cache(partial(_stemmed_key, Stems()))
         self._subject = self._keys(opened.study.plan.question)
@@ -91,7 +91,10 @@ class _Suggester:
         counted = {item.source for item in topic.counting}
         asked = self._keys(topic.subquestion.question)
         ranked = self._ranked(topic.subquestion.question)
-        fitting = [(holding, sentence) for holding, sentence in ranked if self._is_about(sentence, asked)]
+        fitting = [
+            (holding, self._by_coverage(found, asked)) for holding, found in ranked if self._is_about(found, asked)
+        ]
+        fitting.sort(key=lambda entry: -entry[1].score)
         unquoted = [entry for entry in self._unquoted(topic, fitting) if entry.passage not in given]
         # What is far behind the best is more likely to share its words by chance.
         good = [entry for entry in unquoted if entry.sentence.score >= _GOOD_SHARE * unquoted[0].sentence.score]
@@ -136,6 +139,11 @@ class _Suggester:
 
     def _stemmed(self, keys: Iterable[Words]) -> set[Words]:
         return set(map(self._stemmed_key, keys))
+
+    def _by_coverage(self, sentence: MatchedSentence, asked: set[Words]) -> MatchedSentence:
+        """Nobody sifts these as they do a search's results, so a word that is missing costs more."""
+        share = len(self._stemmed(sentence.keys) & asked) / len(asked)
+        return sentence._replace(score=sentence.score * share**2)
 
     def _is_about(self, sentence: MatchedSentence, asked: set[Words]) -> bool:
         """It must have half of the words that set the sub-question apart from the study's question, and two in all."""

@@ -43,13 +43,8 @@ class _Examiner:
 
     def examine(self, name: str, statements: list[Statement]) -> Iterator["Examined"]:
         workings: list[str] = []
-        lent: list[Citation] = []
-        borrowed: list[Evidence] = []
         for statement in statements:
-            if statement.borrowed and statement.borrowed is not lent:
-                lent = statement.borrowed
-                borrowed = cited(self.assessment, lent)
-            evidence = borrowed if statement.borrowed else cited(self.assessment, statement.citations)
+            evidence = cited(self.assessment, statement.citations or statement.borrowed)
             yield Examined(self, name, statement, evidence, tuple(workings[-_WORKINGS_REMEMBERED:]))
             workings += (expression for _, expression in statement.workings)
 

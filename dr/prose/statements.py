@@ -32,6 +32,8 @@ from dr.prose.running_text import RunningText, Span
 _BLANK_CELL = re.compile(r"(?i)[\s\-–—.…·]*|n/?a")
 # Format 1 lets a line such as "[Note]: unconfirmed" pass, so only the rules on statements may ask it for a citation.
 _LIKE_A_DEFINITION = re.compile(r"""\[[^\]]+\]: *\S+(?: +["'(]|\Z| +\[)""")
+# In a vast paragraph a sentence borrows only the citations around it, which keeps the work linear.
+_MOST_BORROWED = 24
 _OPEN_CELL = ("?", "？")
 
 
@@ -131,8 +133,10 @@ class _Splitter:
         self.scopes.append(scope)
         form = Form.BLOCK_QUOTATION if is_quotation else Form.SENTENCE
         ends = []
+        passed = 0
         for span in [running.whole()] if is_quotation else running.sentences():
-            statement = _statement(form, running, span, scope, scope.citations)
+            statement = _statement(form, running, span, scope, _nearest(scope.citations, passed))
+            passed += len(statement.citations)
             leads_in = statement.words.endswith((":", "："))
             is_label = leads_in or running.trimmed(span) in running.strong
             if not statement.words:
@@ -144,7 +148,7 @@ class _Splitter:
                 if is_label and not has_cited_figure and not claims.is_claim(statement.words, leads_in):
                     continue
                 if leads_in:
-                    statement.borrowed = [*scope.citations, *citations_in(following)]
+                    statement.borrowed = [*statement.borrowed, *citations_in(following)]
             ends.append((span, self._add(statement)))
         scope.needs_citation = bool(ends) and _is_bare(scope)
         return Paragraph(running.with_ends(ends), paragraph.line)
@@ -188,6 +192,11 @@ class _Splitter:
         added = self.statements[known:]
         scope.needs_citation = _is_bare(scope) and any(not statement.borrowed for statement in added)
         return cells
+
+
+def _nearest(citations: list[Citation], position: int) -> list[Citation]:
+    start = max(min(position - _MOST_BORROWED // 2, len(citations) - _MOST_BORROWED), 0)
+    return citations[start : start + _MOST_BORROWED]
 
 
 def _is_bare(scope: CitationScope) -> bool:

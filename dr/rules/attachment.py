@@ -1,18 +1,21 @@
 """A true figure on the wrong thing: the statement's words around it are those of another figure in the evidence."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
 from typing import NamedTuple
 
 from dr.model.states import State
 from dr.rules.case import Case, CitedText, contrast
-from dr.rules.clauses import Clause
+from dr.rules.clauses import Clause, terms_of
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import MORE, Role
 from dr.rules.quantities import Quantity
 from dr.rules.reading import Reading
 from dr.rules.tokens import grammar, lower_at
-from dr.rules.units import MONTH, NO_UNIT
+from dr.rules.units import MONTH, NO_UNIT, PERCENT
 from dr.rules.values import Fit, fit, is_same_kind
+
+_MOST_RIVALS = 12
 
 
 class Step(State):
@@ -42,13 +45,13 @@ def rivals(case: Case, figure: Quantity, found: list[Found]) -> list[Found]:
     others = [each for each in found if is_same_kind(figure, each.figure) and fit(figure, each.figure) != Fit.SAME]
     if not figure.is_faint:
         others = [each for each in others if not each.figure.is_faint or each.figure.unit.dimension]
-    return sorted(others, key=lambda each: -len(claimed & each.clause.terms))
+    return nsmallest(_MOST_RIVALS, others, key=lambda each: -len(claimed & each.clause.terms))
 
 
 def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -> Iterator[Flag]:
     if any(each.passage not in case.comparable or each.reading is each.passage.title for each in same):
         return
-    if figure.unit == MONTH or figure.is_version:
+    if figure.unit == MONTH or figure.is_version or len(same) > _MOST_RIVALS:
         return
     if any(reading.having(Role.RESPECTIVELY) for reading in (case.claim, *(each.reading for each in same))):
         return
@@ -67,17 +70,32 @@ def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found])
     if _is_other_step(case, figure, own):
         return True
     claimed = _terms_around(case.claim, figure)
-    own_subject = _terms_around(own.reading, own.figure)
+    ours = _terms_around(own.reading, own.figure)
+    if claimed <= own.clause.terms:
+        return False
     for other in others:
-        other_subject = _terms_around(other.reading, other.figure)
-        if figure.is_date and other.clause not in own.clause.sentence:
-            continue
-        if other.passage is not own.passage:
-            if _prefers(claimed, own_subject | own.passage.title.terms, other_subject | other.passage.title.terms, 0):
-                return True
-        elif _prefers(claimed, own_subject, other_subject, 0.25):
+        theirs = _terms_around(other.reading, other.figure)
+        if other.clause in own.clause.sentence:
+            common = _said_once(own, other)
+            is_preferred = _prefers(claimed, ours | common, theirs | common, least_share=0.25)
+        elif figure.is_date:
+            is_preferred = False
+        elif other.passage is own.passage:
+            is_preferred = _prefers(claimed, ours, theirs, least_share=0.25)
+        else:
+            is_preferred = _prefers(claimed, ours | own.passage.title.terms, theirs | other.passage.title.terms, 0)
+        if is_preferred:
             return True
     return not figure.is_date and _has_other_subject(case, claimed, own)
+
+
+def _said_once(one: Found, other: Found) -> frozenset[str]:
+    """In "the job took 9 s here and 4 s there", what comes before the first figure holds for both."""
+    first, second = sorted((one, other), key=lambda each: each.figure.start)
+    if not second.clause.opens_with_amount or first.clause.opens_with_amount:
+        return frozenset()
+    has_own_label = any(word.term for word in first.clause.words if word.start > first.figure.start)
+    return terms_of(word for word in first.clause.words if word.start < first.figure.start and has_own_label)
 
 
 def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str], least_share: float) -> bool:
@@ -85,11 +103,9 @@ def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str]
     own_only, other_only = own - other, other - own
     if not own_only or not other_only or len(claimed & (own | other)) < len(claimed) * 0.6:
         return False
-    own_share = len(claimed & own_only) / len(own_only)
-    other_share = len(claimed & other_only) / len(other_only)
-    if not own_share:
-        return other_share > least_share
-    return other_share > own_share and other_share >= 0.6
+    if claimed.isdisjoint(own_only):
+        return len(claimed & other_only) / len(other_only) > least_share
+    return other_only <= claimed and not own_only <= claimed
 
 
 def _has_other_subject(case: Case, claimed: frozenset[str], own: Found) -> bool:
@@ -132,9 +148,11 @@ def _terms_around(reading: Reading, figure: Quantity) -> frozenset[str]:
     for than in clause.having(Role.THAN):
         if than.start > figure.start:
             terms -= {word.term for word in clause.words if word.start > than.start}
-    terms.update(each.digits for each in clause.quantities if not each.is_faint and not is_same_kind(figure, each))
+    # Another figure may tell what this one is about: "43% of those under 25".
+    labels = [each for each in clause.quantities if not each.is_faint and each.unit != PERCENT]
+    terms.update(each.digits for each in labels if not is_same_kind(figure, each))
     for leading in clause.leading_clauses:
-        if any(is_same_kind(figure, other) and not other.is_faint for other in leading.quantities):
+        if leading.amounts or any(is_same_kind(figure, other) for other in leading.quantities if other.is_date):
             break
         terms |= leading.terms
     terms.discard(figure.digits)

@@ -15,6 +15,8 @@ from dr.rules.tokens import is_unspaced
 # A statement is compared with at most this many of its items, those closest to it.
 _MOST_PASSAGES = 24
 _SHORT_STATEMENT = 9
+_LONGEST_STATEMENT = 3000
+_MOST_COUNTERPARTS = 8
 
 
 class Background(NamedTuple):
@@ -44,6 +46,12 @@ def passage_text(item: Evidence) -> str:
     return "".join(piece for piece, _ in item.whole_sentences) or item.excerpt
 
 
+def _readable_part(words: str) -> str:
+    if len(words) <= _LONGEST_STATEMENT:
+        return words
+    return words[:_LONGEST_STATEMENT].rstrip("0123456789.,")
+
+
 class Case:
     def __init__(self, statement: Statement, evidence: Sequence[Evidence], context: Background) -> None:
         self.statement = statement
@@ -51,7 +59,7 @@ class Case:
         # A cell is read after its headings, as one clause.
         headings = "".join(f"{label} | " for label in (statement.row, statement.column) if label)
         self.words_start = len(headings)
-        self.claim = Reading(headings + statement.words)
+        self.claim = Reading(headings + _readable_part(statement.words))
         passages = [CitedText(item, read(passage_text(item)), read(item.title)) for item in evidence]
         if len(passages) > _MOST_PASSAGES:
             passages.sort(key=self._distance)
@@ -126,7 +134,7 @@ class Case:
                         closeness = (nearby + figures) / (len(wanted) + figures)
                         scored.append((shared + 2 * nearby, Counterpart(clause, closeness)))
         best = max((score for score, _ in scored), default=0)
-        return [counterpart for score, counterpart in scored if score == best]
+        return [counterpart for score, counterpart in scored if score == best][:_MOST_COUNTERPARTS]
 
 
 def _weights(clause: Clause) -> dict[str, int]:

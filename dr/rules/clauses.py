@@ -13,8 +13,9 @@ from dr.rules.units import YEAR
 if TYPE_CHECKING:
     from dr.rules.reading import Reading
 
-# A sentence with no end in sight is cut into several, so that comparing its clauses stays cheap.
+# A sentence or a clause with no end in sight is cut into several, so that comparing them stays cheap.
 _MOST_CLAUSES = 40
+_LONGEST_CLAUSE = 100
 
 
 @dataclass(eq=False)
@@ -115,6 +116,9 @@ def sentence_clauses(reading: "Reading", parts: list[Word | Quantity]) -> list[l
     clauses = [Clause(reading, [])]
     for part in parts:
         clause = clauses[-1]
+        if len(clause.words) + len(clause.quantities) >= _LONGEST_CLAUSE:
+            clause = Clause(reading, [], follows_contrast=True)
+            clauses.append(clause)
         if isinstance(part, Quantity):
             clause.quantities.append(part)
         elif Role.CONTRAST in part.roles:

@@ -25,6 +25,8 @@ def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         return False
     negated, plain = (claimed, found) if ours else (found, claimed)
     (negation,) = ours + theirs
+    if ours and _is_denied_nearby(claimed, found):
+        return False
     if _denies_change(negated, negation, plain):
         return True
     if _may_imply_negation(plain, negated):
@@ -78,6 +80,12 @@ def _are_alike(case: Case, claimed: Clause, found: Clause) -> bool:
     if case.is_long:
         return len(shared) > 2 and len(shared) >= len(found.terms) / 2
     return len(shared) > 1 or len(case.claim.terms) <= 4
+
+
+def _is_denied_nearby(claimed: Clause, found: Clause) -> bool:
+    """As in "a thread's change was seen, and a process's was not", where the denial leaves its verb unsaid."""
+    denials = [clause for clause in found.sentence if clause.having(Role.NEGATION)]
+    return any(clause.terms and clause.terms <= claimed.terms for clause in denials)
 
 
 def _may_imply_negation(plain: Clause, negated: Clause) -> bool:

@@ -122,3 +122,8 @@ def test_a_citation_in_a_link_comes_after_it(label):
     link, citation, _ = content(f"[{label}](https://a.org/x)")
     assert (link.url, citation.ids) == ("https://a.org/x", ("a",))
     assert not any(isinstance(inline, Citation) for inline in flatten(link.content))
+
+
+def test_a_sentence_in_a_vast_paragraph_borrows_the_citations_around_it():
+    found = statements(" ".join(f"It is {number} [@a{number}]. So it is." for number in range(100)))
+    assert ids(found[101].borrowed) == [f"a{number}" for number in range(39, 63)]

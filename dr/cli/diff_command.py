@@ -25,7 +25,9 @@ def command(base: str, head: str | None, form: str, all_studies: bool, study: st
     from dr.review import comment
 
     results = dr.diff_all(study, base, head) if all_studies else [dr.diff(study, base, head)]
-    shown = [result for result in results if not result.is_empty] or results[:1]
+    shown = [result for result in results if not result.is_empty]
+    if not shown:
+        shown = results[:1]
     if form == "json":
         output.show_json({"studies": results} if all_studies else results[0])
     elif form == "text":

@@ -7,8 +7,10 @@ from dr.analysis.appraisal import Appraisal
 from dr.analysis.coverage import Assessment
 from dr.base.text import decimal
 from dr.model.evidence import Evidence
+from dr.model.paths import snapshot_path
 from dr.model.states import ItemStatus, SnapshotState
 from dr.review.changes import Callout
+from dr.review.items import as_it_was
 from dr.review.states import CalloutCode
 
 
@@ -46,8 +48,7 @@ def _callout(file: Evidence, easing: _Easing) -> Callout:
 def _through_twins(before: Assessment, after: Assessment, told: set[tuple[CalloutCode, str]]) -> Iterator[Callout]:
     """Adding or deleting one of an item's files changes the item, though the others are untouched."""
     for item in after.items:
-        earlier = (before.by_id.get(file.id.lower()) for file in item.files)
-        was = next(filter(None, earlier), None)
+        was = as_it_was(item, before)
         if was is None or not (was.twins or item.twins):
             continue
         ids = {file.id for file in item.files}
@@ -62,8 +63,9 @@ def _through_twins(before: Assessment, after: Assessment, told: set[tuple[Callou
 def _deleted_objections(deleted: list[Evidence], before: Appraisal) -> Iterator[Callout]:
     if not deleted:
         return
-    sides = (item for conflict in before.conflicts for item in (*conflict.one, *conflict.other))
-    disputed = {file.id for item in sides for file in item.files if file.stance or file.contradicts or not item.twins}
+    sides = [item for conflict in before.conflicts for item in (*conflict.one, *conflict.other)]
+    disputed = {item.id for item in sides}
+    disputed.update(twin.id for item in sides for twin in item.twins if twin.stance or twin.contradicts)
     for file in deleted:
         if file.status == ItemStatus.REJECTED:
             yield _callout(file, _Easing(CalloutCode.OBJECTION_DELETED, "deleting it removes a rejection"))
@@ -106,6 +108,7 @@ def _eased_snapshot(was: Evidence, now: Evidence) -> Iterator[_Easing]:
     if was.snapshot and not now.snapshot:
         yield _Easing(CalloutCode.SNAPSHOT_DROPPED, "its snapshot was dropped, so the quote is no longer checked")
     elif is_deleted and was.quote != now.quote:
-        yield _Easing(CalloutCode.SNAPSHOT_DROPPED, "its snapshot was deleted, so the quote is no longer checked")
+        clause = f"its snapshot {snapshot_path(was.snapshot)} was deleted, so the quote is no longer checked"
+        yield _Easing(CalloutCode.SNAPSHOT_DROPPED, clause)
     elif was.snapshot and was.snapshot != now.snapshot:
         yield _Easing(CalloutCode.SNAPSHOT_REPLACED, "its snapshot was replaced by another text")

@@ -151,6 +151,7 @@ class ItemChange:
     fields: list[FieldChange] = field(default_factory=list)
     # The quote in its surroundings, or the passage closest to a mismatch.
     context: list[Context] = field(default_factory=list)
+    was_set_aside: Cause = Cause.NONE
     whole_sentences: list[Context] = field(default_factory=list)
     locator: str | None = None
     doubt: Doubt = Doubt.NONE

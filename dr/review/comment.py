@@ -58,14 +58,18 @@ def _size(parts: list[str]) -> int:
 
 def _fitted(sections: dict[str, list[str]], room: int) -> dict[str, list[str]]:
     """The lists take a line each, in turn, while there is room."""
-    kept: dict[str, list[str]] = {heading: [] for heading in sections}
-    room -= _size([_listed(heading, ["and 1,000 more, left out"], MARKDOWN) for heading in sections])
+    kept: dict[str, list[str]] = {}
     for position in range(_MOST_LINES):
         for heading, lines in sections.items():
-            if position < len(lines) and (size := _size([lines[position]])) <= room:
-                kept[heading].append(lines[position])
+            if position >= len(lines):
+                continue
+            size = _size([lines[position]])
+            if heading not in kept:
+                size += _size([_listed(heading, ["and 1,000 more, left out"], MARKDOWN)])
+            if size <= room:
+                kept.setdefault(heading, []).append(lines[position])
                 room -= size
-    return kept
+    return {heading: kept[heading] for heading in sections if heading in kept}
 
 
 def _opening(diff: Diff, style: DiffStyle) -> list[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from dr.base.text import count, out_of, percent, shorten, some
+from dr.model.paths import findings_path
 from dr.model.problems import Problem
 from dr.model.states import Verdict
 from dr.review import words
@@ -35,7 +36,7 @@ def headline(diff: Diff, style: DiffStyle) -> str:
     if statements := sum(1 for change in diff.statements if change.id):
         parts.append(style.strong.format(f"{count(statements, 'statement')} changed"))
     before, after = percent(diff.coverage.before), percent(diff.coverage.after)
-    parts.append(style.strong.format(f"Coverage {before} → {after}"))
+    parts.append(f"Coverage {after}" if before == after else style.strong.format(f"Coverage {before} → {after}"))
     if diff.done:
         parts.append("done")
     if diff.added or diff.changed or diff.removed:
@@ -81,14 +82,17 @@ def _confidence(change: ConfidenceChange, style: DiffStyle) -> str:
     else:
         parts = [style.strong.format(f"{_level(old)} → {_level(new)}")]
     if new.confidence and new.ceiling and new.confidence.is_above(new.ceiling):
-        parts.append(f"the files support at most {new.ceiling}")
-    if gained := [reservation for reservation in new.reservations if reservation not in old.reservations]:
-        parts.append(f"now with reservations: {', '.join(gained)}")
-    if lifted := [reservation for reservation in old.reservations if reservation not in new.reservations]:
-        parts.append(f"no longer: {', '.join(lifted)}")
+        parts.append(f"the files support at most {new.ceiling} ({_reservations(new)})")
+    elif old.ceiling and new.ceiling and old.ceiling != new.ceiling:
+        parts.append(f"the files now support {new.ceiling}, not {old.ceiling} ({_reservations(new)})")
     if old.because != new.because:
         parts.append(f"because: {style.compared(words.compared(old.because, new.because))}")
     return f"{style.code(change.id)} {' · '.join(parts)}"
+
+
+def _reservations(certainty: Certainty) -> str:
+    names = [reservation.replace("-", " ") for reservation in certainty.reservations]
+    return ", ".join(names) if names else "no reservations"
 
 
 def _level(certainty: Certainty) -> str:
@@ -104,11 +108,13 @@ def _shifts(diff: Diff, style: DiffStyle) -> Iterator[str]:
 
 
 def _lost(diff: Diff) -> Iterator[Problem]:
-    """What the list of verdicts says is left to it."""
+    """What the lists of verdicts and of confidence say is left to them."""
+    reassessed = {findings_path(change.id) for change in diff.confidence}
     judged = {(change.file, change.line) for change in diff.verdicts if change.change is VerdictChangeKind.NEW}
     for lost in diff.unsupported_prose:
         is_a_new_dispute = lost.code in _ABOUT_A_VERDICT and (lost.file, lost.line) in judged
-        if not is_a_new_dispute and lost.code != "no-audit":
+        is_a_new_ceiling = lost.code == "confidence-above-ceiling" and lost.file in reassessed
+        if not is_a_new_dispute and not is_a_new_ceiling and lost.code != "no-audit":
             yield lost
 
 
@@ -132,7 +138,7 @@ def _verdicts(changes: list[VerdictChange], style: DiffStyle) -> Iterator[str]:
 def _verdict(change: VerdictChange, style: DiffStyle) -> str:
     verdict = change.verdict if change.verdict is Verdict.SUPPORTED else style.strong.format(change.verdict)
     line = f"{change.change.capitalize()}: {verdict}, by {style.text(change.by)}"
-    if change.replaces:
+    if change.replaces not in (None, change.verdict):
         line += f", who had said {change.replaces}"
     line += f" · {_place(change, style)} “{style.text(shorten(change.text, 160))}”"
     if change.note:

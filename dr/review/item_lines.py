@@ -39,7 +39,8 @@ def field_line(edit: FieldChange, style: DiffStyle) -> str:
     before, after = one_line(edit.before), one_line(edit.after)
     if before == after:
         return f"{name}: the same words, differently spaced"
-    if before and after and max(len(before), len(after)) > _LONGEST_REPEATED:
+    is_long = edit.field == "excerpt" or max(len(before), len(after)) > _LONGEST_REPEATED
+    if before and after and is_long:
         return f"{name}: {style.compared(words.compared(before, after))}"
     old, new = (style.text(abridged(value, _LONGEST_EXCERPT)) if value else "(none)" for value in (before, after))
     return f"{name}: {old} → {new}"
@@ -71,6 +72,8 @@ def _description(item: ItemChange, style: DiffStyle) -> Iterator[str]:
     if item.set_aside:
         reason = f" Reason: {style.text(shorten(item.reason, 400))}" if item.reason else ""
         yield f"Does not count: {CAUSES[item.set_aside]}.{reason}"
+    elif item.was_set_aside:
+        yield f"Counts now. Before, it did not: “{CAUSES[item.was_set_aside]}”."
 
 
 def _quote(item: ItemChange, style: DiffStyle) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from dr.analysis.coverage import REJECTIONS
+from dr.analysis.coverage import REJECTIONS, Assessment
 from dr.model.evidence import Evidence
 from dr.model.fields import item_fields
+from dr.model.item import SOURCE_DETAILS
 from dr.model.states import Cause, QuoteStatus
 from dr.quotes.passages import surroundings
 from dr.review import words
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _MOST_HINTS = 200
 _OWN_KEYS = ("id", "subquestion_id", "url", "title", "excerpt", "paraphrase", "relevance", "stance", "status", "reason")
 _UNREPORTED = ("snapshot", "abstract")
+# A reference takes these from all of an item's files, so no one of them replaces another's.
+_OF_EVERY_TWIN = {"id", *SOURCE_DETAILS} - {"title"}
 
 
 def item_changes(before: Opened, after: Opened) -> list[ItemChange]:
@@ -30,6 +33,12 @@ def item_changes(before: Opened, after: Opened) -> list[ItemChange]:
     for file in _by_saved_source([file for id, file in old.items() if id not in new]):
         changes.append(describer.described(file, ItemChangeKind.DELETED))
     return sorted(changes, key=lambda item: (item.subquestion_id, item.id))
+
+
+def as_it_was(item: Evidence, before: Assessment) -> Evidence | None:
+    """The item that had one of this item's files."""
+    earlier = (before.by_id.get(file.id.lower()) for file in item.files)
+    return next(filter(None, earlier), None)
 
 
 def _by_saved_source(files: list[Evidence]) -> list[Evidence]:
@@ -47,15 +56,21 @@ def _present(old: dict[str, Evidence], before: Opened, after: Opened) -> Iterato
         old_cause, new_cause = before.assessment.cause_of_file(was), after.assessment.cause_of_file(file)
         edits = _edits(was, file)
         shown = file
-        if not edits:
-            was_merged, merged = before.assessment.by_id[file.id.lower()], after.assessment.by_id[file.id.lower()]
-            if _twin_ids(was_merged, file) != _twin_ids(merged, file):
-                edits = [edit for edit in _edits(was_merged, merged) if edit.field != "id"]
-                shown = merged if edits else file
+        if not edits and (edits := _edits_by_twins(file, before, after)):
+            shown = after.assessment.by_id[file.id.lower()]
         if edits or old_cause != new_cause:
             change = describer.described(file, _kind_of_change(old_cause, new_cause), shown)
             change.fields = edits
+            change.was_set_aside = old_cause
             yield change
+
+
+def _edits_by_twins(file: Evidence, before: Opened, after: Opened) -> list[FieldChange]:
+    """How an untouched file's item changed, where another file for it has come or gone."""
+    was, now = before.assessment.by_id[file.id.lower()], after.assessment.by_id[file.id.lower()]
+    if _twin_ids(was, file) == _twin_ids(now, file):
+        return []
+    return [edit for edit in _edits(was, now) if edit.field not in _OF_EVERY_TWIN]
 
 
 def _kind_of_change(old: Cause, new: Cause) -> ItemChangeKind:

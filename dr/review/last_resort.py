@@ -10,26 +10,16 @@ from dr.review.changes import OtherChange
 from dr.review.states import OtherCode
 from dr.workspace.opening import Opened
 
-_MOST_LINES = 20
-
 
 def report_changes(before: Opened, after: Opened) -> Iterator[OtherChange]:
     old, new = _report(before), _report(after)
-    if old == new:
-        return
-    what = words.in_brief(_only_in(old, new), _only_in(new, old))
-    if sorted(old) == sorted(new):
-        what = "its lines are in another order"
-    yield OtherChange(OtherCode.REPORT_CHANGED, "", f"The report changes in a way that dr has no name for: {what}.")
+    if old != new:
+        message = f"The report changes in a way that dr has no name for: {words.in_brief(old, new)}."
+        yield OtherChange(OtherCode.REPORT_CHANGED, "", message)
 
 
-def _report(opened: Opened) -> list[str]:
+def _report(opened: Opened) -> str:
     try:
-        return rendering.render(opened, Format.MARKDOWN).decode().splitlines()
+        return rendering.render(opened, Format.MARKDOWN).decode()
     except DrError:
-        return ["(It cannot be compiled.)"]
-
-
-def _only_in(lines: list[str], others: list[str]) -> str:
-    known = set(others)
-    return "\n".join([line for line in lines if line not in known][:_MOST_LINES])
+        return "(It cannot be compiled.)"

@@ -15,7 +15,7 @@ from dr.review import words
 from dr.review.changes import Callout, OtherChange
 from dr.review.states import CalloutCode, FileChangeKind, OtherCode
 from dr.store.kinds import kind_of
-from dr.store.layout import TEMPLATE
+from dr.store.layout import PLAN, TEMPLATE
 from dr.store.trees import Tree
 from dr.syntax import addresses
 from dr.syntax.decoding import decode, is_lfs_pointer
@@ -132,7 +132,7 @@ def linked_file_changes(before: Opened, after: Opened) -> Iterator[OtherChange]:
 
 
 def _is_another_file(path: str) -> bool:
-    """Whether it is inside the study, and is neither a stored file nor the report."""
+    """Whether it is inside the study, and is no stored file, nor the plan or the report."""
     steps = path.split("/")
     is_inside = path.isprintable() and not re.search(r"[:\\]", path) and {"", ".", ".."}.isdisjoint(steps)
-    return is_inside and kind_of(path) is None and path != "report.md"
+    return is_inside and kind_of(path) is None and path not in ("report.md", PLAN)

@@ -41,13 +41,13 @@ def plan_changes(before: Assessment, after: Assessment) -> _Told:
         message = f"The question was reworded from “{was.question}” to “{now.question}”."
         yield Callout(CalloutCode.QUESTION_REWORDED, "", message)
     for edit in _edits(was, now, but=("question", "policy", "subquestions")):
-        yield _edited("The plan's ", edit)
+        yield _edited("The plan", edit)
     yield from _policy_changes(before, after)
     for id, old in before.topics.items():
         yield from _subquestion_changes(old, after.topics.get(id))
     for id, topic in after.topics.items():
         if id not in before.topics and topic.subquestion.former_ids:
-            yield _edited(f"{id}: ", FieldChange("former_ids", "", words.worded(topic.subquestion.former_ids)), id)
+            yield _edited(id, FieldChange("former_ids", "", words.worded(topic.subquestion.former_ids)), id)
     kept = [id for id in after.topics if id in before.topics]
     if kept != [id for id in before.topics if id in after.topics]:
         yield OtherChange(
@@ -70,7 +70,7 @@ def _policy_changes(before: Assessment, after: Assessment) -> _Told:
             message = f"The policy's min_relevance was lowered from {edit.before} to {edit.after}."
             yield Callout(CalloutCode.POLICY_LOWERED, "", message)
         else:
-            yield _edited("The policy's ", edit)
+            yield _edited("The policy", edit)
 
 
 def _subquestion_changes(old: Topic, new: Topic | None) -> _Told:
@@ -87,7 +87,7 @@ def _subquestion_changes(old: Topic, new: Topic | None) -> _Told:
         message = f"{id} was reworded from “{asked}” to “{new.subquestion.label}”"
         yield Callout(CalloutCode.SUBQUESTION_REWORDED, id, message)
     for edit in _edits(old.subquestion, new.subquestion, but=("question", "target_sources")):
-        yield _edited(f"{id}: ", edit, id)
+        yield _edited(id, edit, id)
 
 
 def _edits(was: Struct, now: Struct, but: Container[str] = ()) -> list[FieldChange]:
@@ -95,13 +95,13 @@ def _edits(was: Struct, now: Struct, but: Container[str] = ()) -> list[FieldChan
     return words.field_changes(old, {name: getattr(now, name) for name in old})
 
 
-def _edited(whose: str, edit: FieldChange, id: str = "") -> OtherChange:
+def _edited(subject: str, edit: FieldChange, id: str = "") -> OtherChange:
     if not edit.before:
-        what = f"is now “{edit.after}”"
+        message = f"{subject} now has {edit.field} “{edit.after}”."
     elif not edit.after:
-        what = f"is now empty, and was “{edit.before}”"
+        message = f"{subject} no longer has {edit.field} “{edit.before}”."
     elif max(len(edit.before), len(edit.after)) > _LONGEST_QUOTED:
-        what = f"was edited: {words.in_brief(edit.before, edit.after)}"
+        message = f"{subject}'s {edit.field} was edited: {words.in_brief(edit.before, edit.after)}."
     else:
-        what = f"changed from “{edit.before}” to “{edit.after}”"
-    return OtherChange(OtherCode.PLAN_EDITED, id, f"{whose}{edit.field} {what}.")
+        message = f"{subject}'s {edit.field} changed from “{edit.before}” to “{edit.after}”."
+    return OtherChange(OtherCode.PLAN_EDITED, id, message)

@@ -8,6 +8,7 @@ from dr.analysis.rechecks import describe_notice
 from dr.base.text import shorten, some
 from dr.model.rechecks import RecheckResult
 from dr.review.changes import OtherChange
+from dr.review.items import as_it_was
 from dr.review.states import OtherCode
 
 
@@ -17,7 +18,7 @@ def result_changes(before: Appraisal, after: Appraisal) -> Iterator[OtherChange]
     is_private = after.study.plan.policy.private_sources
     ids = defaultdict(list)
     for item in after.assessment.items:
-        was = before.assessment.by_id.get(item.id.lower())
+        was = as_it_was(item, before.assessment)
         old = before.rechecks.of(was) if was else None
         new = after.rechecks.of(item)
         if old != new:

@@ -12,6 +12,7 @@ from dr.model.item import SOURCE_DETAILS
 from dr.references.details import Sources
 from dr.review import words
 from dr.review.changes import Callout, ItemChange, OtherChange, ReferenceChange
+from dr.review.items import as_it_was
 from dr.review.states import CalloutCode, OtherCode
 
 _IN_A_REFERENCE = ("url", *(name for name in SOURCE_DETAILS if name != "abstract"), "fetched_at")
@@ -26,10 +27,10 @@ class _Kept(NamedTuple):
 
 
 def _kept(before: Assessment, after: Assessment) -> list[_Kept]:
-    old = {file.id: item for item in before.counting for file in item.files}
     kept = []
     for item in after.counting:
-        if was := next((old[file.id] for file in item.files if file.id in old), None):
+        was = as_it_was(item, before)
+        if was and not before.cause(was):
             kept.append(_Kept(was, item))
     return kept
 

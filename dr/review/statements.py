@@ -27,26 +27,27 @@ class _Loose(NamedTuple):
     """A piece that is not in its old place."""
 
     piece: WrittenPiece
-    # Which stretch of difference it is in, in the report's order.
+    # Numbers all the loose pieces of both sides, in the report's order.
+    place: int
+    # The same for those that stand together, and for those that stand where they stood.
     stretch: int
+
+
+# By place. Pairing takes pieces out of these.
+_Pool = dict[int, _Loose]
+_Pairs = list[tuple[_Loose, _Loose]]
 
 
 def rewordings(before: Appraisal, after: Appraisal) -> list[Rewording]:
     """In the report's order."""
     gone, come = _differences(before, after)
-    pairs = _paired_by(lambda loose: loose.piece.key, gone, come)
+    pairs = _paired_by_words(gone, come)
     pairs += _paired_by_likeness(gone, come)
     pairs += _paired_by_place(gone, come)
-    placed = [(new.stretch, 1, new.piece.line, Rewording(old.piece, new.piece)) for old, new in pairs]
-    placed += [(old.stretch, 0, old.piece.line, Rewording(old.piece, None)) for old in gone.values()]
-    placed += [(new.stretch, 1, new.piece.line, Rewording(None, new.piece)) for new in come.values()]
-    placed.sort(key=lambda entry: entry[:3])
-    return [rewording for *_, rewording in placed]
-
-
-# Pairing takes pieces out of these.
-_Pool = dict[int, _Loose]
-_Pairs = list[tuple[_Loose, _Loose]]
+    placed = {new.place: Rewording(old.piece, new.piece) for old, new in pairs}
+    placed |= {old.place: Rewording(old.piece, None) for old in gone.values()}
+    placed |= {new.place: Rewording(None, new.piece) for new in come.values()}
+    return [placed[place] for place in sorted(placed)]
 
 
 def _names(before: Appraisal, after: Appraisal) -> list[str]:
@@ -54,17 +55,20 @@ def _names(before: Appraisal, after: Appraisal) -> list[str]:
 
 
 def _differences(before: Appraisal, after: Appraisal) -> tuple[_Pool, _Pool]:
-    gone: list[_Loose] = []
-    come: list[_Loose] = []
+    gone: _Pool = {}
+    come: _Pool = {}
     for name in _names(before, after):
         old, new = WrittenFindings(before, name).pieces, WrittenFindings(after, name).pieces
         matcher = SequenceMatcher(None, [piece.key for piece in old], [piece.key for piece in new], autojunk=False)
         for operation, start, end, new_start, new_end in matcher.get_opcodes():
-            if operation != "equal":
-                stretch = len(gone) + len(come)
-                gone += [_Loose(piece, stretch) for piece in old[start:end]]
-                come += [_Loose(piece, stretch) for piece in new[new_start:new_end]]
-    return dict(enumerate(gone)), dict(enumerate(come))
+            if operation == "equal":
+                continue
+            stretch = len(gone) + len(come)
+            for pool, pieces in ((gone, old[start:end]), (come, new[new_start:new_end])):
+                for piece in pieces:
+                    place = len(gone) + len(come)
+                    pool[place] = _Loose(piece, place, stretch)
+    return gone, come
 
 
 def _grouped(pool: _Pool, key: Callable[[_Loose], Hashable]) -> dict[Hashable, list[int]]:
@@ -74,11 +78,11 @@ def _grouped(pool: _Pool, key: Callable[[_Loose], Hashable]) -> dict[Hashable, l
     return groups
 
 
-def _paired_by(key: Callable[[_Loose], Hashable], gone: _Pool, come: _Pool) -> _Pairs:
-    waiting = _grouped(gone, key)
+def _paired_by_words(gone: _Pool, come: _Pool) -> _Pairs:
+    waiting = _grouped(gone, lambda loose: loose.piece.key)
     pairs = []
     for number, loose in list(come.items()):
-        if candidates := waiting.get(key(loose)):
+        if candidates := waiting.get(loose.piece.key):
             pairs.append((gone.pop(candidates.pop(0)), come.pop(number)))
     return pairs
 

@@ -129,13 +129,13 @@ class _Explainer:
     def _audit(self, file: StoredChange) -> _Told:
         if file.change is FileChangeKind.ADDED:
             if not any((entry.id, file.new.by) in self._verdicts for entry in file.new.verdicts):
-                message = f"{file.label}, by {file.new.by}. None of its verdicts applies."
+                message = f"{file.label}, by {file.new.by}, with no verdict that applies."
                 yield OtherChange(OtherCode.FILE_CHANGED, file.path, message)
         elif file.change is FileChangeKind.DELETED:
             message = f"{file.label}, with {count(len(file.old.verdicts), 'verdict')} by {file.old.by}."
             yield Callout(CalloutCode.AUDIT_DELETED, file.path, message)
         else:
-            message = f"{file.label}, in its {_differing(file)}. It was {file.old.by}'s, and dr never edits one."
+            message = f"{file.label}, in its {_differing(file)}. It had {file.old.by}'s verdicts."
             yield Callout(CalloutCode.AUDIT_EDITED, file.path, message)
 
     def _recheck(self, file: StoredChange) -> _Told:
@@ -143,7 +143,8 @@ class _Explainer:
             message = f"{file.label}, which says that it is by {file.new.by}. {_FORGEABLE}"
             yield Callout(CalloutCode.RECHECK_ADDED, file.path, message)
         elif file.change is FileChangeKind.DELETED:
-            held = f"{count(len(file.old.results), 'result')} and {count(len(file.old.notices), 'notice')}"
+            notices, results = len(file.old.notices), len(file.old.results)
+            held = count(notices, "notice") if notices else count(results, "result")
             yield Callout(CalloutCode.RECHECK_DELETED, file.path, f"{file.label}, with {held} by {file.old.by}.")
         else:
             yield Callout(
@@ -169,10 +170,12 @@ def _logged(record: Round) -> Iterator[OtherChange]:
 
 
 def _record_of(record: Round) -> str:
-    searches = count(len(record.searches), "search", "searches")
+    said = count(len(record.searches), "search", "searches")
     if record.searches:
-        searches += f" ({_quoted([search.query for search in record.searches])})"
-    return f"{searches} and {count(len(record.refused), 'refused entry', 'refused entries')}"
+        said += f" ({_quoted([search.query for search in record.searches])})"
+    if record.refused:
+        said += f" and {count(len(record.refused), 'refused entry', 'refused entries')}"
+    return said
 
 
 def _quoted(queries: list[str]) -> str:

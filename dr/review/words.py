@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -12,29 +13,55 @@ from dr.review.states import WordChangeKind
 
 # Tibetan, Myanmar and Khmer.
 _ALSO_UNSPACED = re.compile("[\u0f00-\u109f\u1780-\u17ff]")
-_UNBROKEN = re.compile(r"(@[\w.-]*\w|\{own\}|\d+(?:[.,]\d+)+)")
+# A citation, a link's address, a mark, and a figure.
+_UNBROKEN = re.compile(r"(\[@[^\[\]]*\]|(?<=\]\()[^\s()]+|\{own\}|\d+(?:[.,]\d+)+)")
 _JOINERS = "\u200c\u200d"
-# Beyond this many words, those that recur are not used as anchors, which keeps the time bounded.
-_MOST_COMPARED_FULLY = 1_500
+# To bound the time, a longer stretch of difference is matched by its rare words only, and a much longer one not at all.
+_MOST_MATCHED_FULLY = 400
+_MOST_MATCHED = 10_000
 _MOST_RUNS_QUOTED = 4
 
 
 def compared(before: str, after: str) -> list[WordRun]:
     """The kept and deleted runs make up `before`; the kept and added ones, `after`."""
-    old, new = _words(before), _words(after)
+    stretches = [(old, new) for old, new in _stretches(_words(before), _words(after)) if old or new]
     runs = []
     deleted, added = "", ""
-    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_COMPARED_FULLY)
-    for operation, start, end, new_start, new_end in matcher.get_opcodes():
-        text = "".join(old[start:end])
-        is_gap_between_changes = text.isspace() and start > 0 and end < len(old)
-        if operation == "equal" and not is_gap_between_changes:
-            runs += [*_replacement(deleted, added), WordRun(text, WordChangeKind.KEPT)]
+    for position, (old, new) in enumerate(stretches):
+        is_gap_between_changes = old.isspace() and 0 < position < len(stretches) - 1
+        if old == new and not is_gap_between_changes:
+            runs += [*_replacement(deleted, added), WordRun(old, WordChangeKind.KEPT)]
             deleted, added = "", ""
         else:
-            deleted += text
-            added += "".join(new[new_start:new_end])
+            deleted += old
+            added += new
     return [*runs, *_replacement(deleted, added)]
+
+
+def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    """The two texts side by side, in stretches that are the same or differ."""
+    start = _shared_length(old, new)
+    end = min(_shared_length(reversed(old), reversed(new)), len(old) - start, len(new) - start)
+    opening, closing = "".join(old[:start]), "".join(old[len(old) - end :])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    yield opening, opening
+    length = max(len(old), len(new))
+    if length > _MOST_MATCHED:
+        yield "".join(old), "".join(new)
+    else:
+        matcher = SequenceMatcher(None, old, new, autojunk=length > _MOST_MATCHED_FULLY)
+        for _, first, last, new_first, new_last in matcher.get_opcodes():
+            yield "".join(old[first:last]), "".join(new[new_first:new_last])
+    yield closing, closing
+
+
+def _shared_length(old: Iterable[str], new: Iterable[str]) -> int:
+    length = 0
+    for one, other in zip(old, new, strict=False):
+        if one != other:
+            break
+        length += 1
+    return length
 
 
 def _replacement(deleted: str, added: str) -> Iterator[WordRun]:
@@ -64,7 +91,7 @@ def _words(text: str) -> list[str]:
 
 def in_brief(before: str, after: str) -> str:
     """Such as: it removes “a”, and adds “b”, “c”."""
-    runs = compared(one_line(before), one_line(after))
+    runs = compared(_lines_only_in(before, after), _lines_only_in(after, before))
     clauses = []
     for change, verb in ((WordChangeKind.DELETED, "removes"), (WordChangeKind.ADDED, "adds")):
         quoted = [f"“{shorten(run.text, 120)}”" for run in runs if run.change is change and run.text.strip()]
@@ -72,7 +99,12 @@ def in_brief(before: str, after: str) -> str:
             quoted[_MOST_RUNS_QUOTED:] = ["and more"]
         if quoted:
             clauses.append(f"{verb} {', '.join(quoted)}")
-    return "it " + ", and ".join(clauses) if clauses else "only its spacing differs"
+    return "it " + ", and ".join(clauses) if clauses else "its lines are arranged differently"
+
+
+def _lines_only_in(text: str, other: str) -> str:
+    lines = Counter(text.split("\n")) - Counter(other.split("\n"))
+    return one_line(" ".join(lines))
 
 
 def worded(value: Any) -> str:

@@ -48,7 +48,7 @@ class WrittenFindings:
             if isinstance(block, document.Paragraph):
                 self._add(block.content, block.line, opening)
             elif isinstance(block, document.Heading):
-                self._add(block.content, block.line, opening + "#" * block.level + " ")
+                self._add(block.content, block.line, opening + "# ")
             elif isinstance(block, document.Quotation):
                 self._blocks(block.blocks, opening + "> ")
             elif isinstance(block, document.Bullets):
@@ -62,9 +62,12 @@ class WrittenFindings:
     def _table(self, table: document.Table) -> None:
         self._add([inline for cell in table.head for inline in ("| ", *cell, " ")] + ["|"], table.line, "")
         for line, row in enumerate(table.rows, table.line + 2):
-            self._add(row[0], line, "")
+            label = self._written(row[0])
+            if _END in label or len(row) == 1:
+                self._add(row[0], line, "")
+                label = document.plain_text(row[0])
             for heading, cell in zip(table.head[1:], row[1:], strict=True):
-                self._add(cell, line, f"{document.plain_text(row[0])} — {document.plain_text(heading)}: ")
+                self._add(cell, line, f"{label} — {document.plain_text(heading)}: ")
 
     def _add(self, content: Inlines, line: int, opening: str) -> None:
         self._line = max(line, self._line)

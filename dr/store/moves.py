@@ -1,6 +1,7 @@
 """Where a study was before it was moved, told by its files. Git's own guess fails once the plan is reformatted."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from dr.base import limits
@@ -14,14 +15,19 @@ from dr.store.revisions import Revision
 from dr.store.trees import Tree
 from dr.syntax.decoding import decode
 
+_UNSEARCHED = re.compile(r"(?:^|/)(?:\.|node_modules/|site-packages/)")
+
 
 def plans_at(repository: Repository, commit: str) -> list[Location]:
     """Each study at a commit, those that are only a plan included."""
+    search = ("grep", "--no-color", "-lzF", '"target_sources"', commit, "--", f":(glob)**/{PLAN}")
     try:
-        found = runner.run(repository.top, "grep", "-lzF", '"target_sources"', commit, "--", f":(glob)**/{PLAN}")
+        found = runner.fields(runner.run(repository.top, *search))
     except runner.GitError:
-        found = ""
-    plans = [Location.of_plan(repository.top / line.partition(":")[2]) for line in runner.fields(found)]
+        # That is how git says that it found none.
+        found = []
+    paths = [line.removeprefix(f"{commit}:") for line in found]
+    plans = [Location.of_plan(repository.top / path) for path in paths if not _UNSEARCHED.search(path)]
     return list(dict.fromkeys([*revisions.studies_at(repository, commit), *plans]))
 
 

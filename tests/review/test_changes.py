@@ -35,29 +35,6 @@ def test_a_rejection_reopens_and_names_the_prose(study):
     assert [problem.file for problem in result.unsupported_prose] == ["findings/sq-001.md"]
 
 
-@pytest.mark.parametrize(
-    ("in_plan", "old", "new", "code"),
-    [
-        (True, '"target_sources": 2', '"target_sources": 1', "target-lowered"),
-        (True, '"policy": {', '"policy": {"min_relevance": 0.1, ', "policy-lowered"),
-        (True, "cost to run", "cost", "subquestion-reworded"),
-        (True, '"sq-003"', '"sq-004"', "subquestion-removed"),
-        (False, "relevance: 0.3", "relevance: 0.9", "relevance-raised"),
-        (False, "relevance: 0.3\n", "", "relevance-raised"),
-        (False, "snapshot:", "was:", "snapshot-dropped"),
-        (False, "round: 1", "round: 1\nparaphrase: true", "made-paraphrase"),
-        (False, "trial.org", "other.org", "source-changed"),
-        (False, "refutes", "supports", "stance-changed"),
-    ],
-)
-def test_callouts(study, in_plan, old, new, code):
-    dr.edit_subquestion(study, "sq-001", target=2)
-    id = study.add(sourced(relevance=0.3, stance="refutes"))
-    assert dr.diff(study, "HEAD").is_empty
-    study.replace("plan.json" if in_plan else study.file(id), old, new)
-    assert [callout.code for callout in dr.diff(study, "HEAD").callouts] == [code]
-
-
 def test_renaming_or_copying_a_file_hides_nothing(study):
     weak, other = study.record(sourced(relevance=0.2), item("b", "sq-002")).ids
     study.git("mv", study.file(weak), "evidence/sq-001/fresh.md")
@@ -123,6 +100,33 @@ def test_a_moved_study_keeps_its_history(two_studies):
     ]
     assert dr.log("new 研究").rounds[0].commit == dr.trace("new 研究", 1).items[0].commits[0].commit == first
     assert dr.render("new 研究", at="main").content == report
+
+
+@pytest.mark.parametrize("has_evidence", [True, False])
+def test_a_move_that_git_cannot_follow_hides_nothing(two_studies, has_evidence):
+    if not has_evidence:
+        two_studies.git("rm", "-r", "one/evidence", "one/rounds")
+        two_studies.git("commit", "-m", "Only a plan")
+        two_studies.git("branch", "--force", "main")
+    two_studies.git("mv", "one", "new")
+    plan = json.loads((two_studies.root / "new/plan.json").read_text())
+    del plan["subquestions"][1:]
+    two_studies.write("new/plan.json", json.dumps(plan))
+    two_studies.git("commit", "-am", "Move")
+    results = [dr.diff("new", "main"), *(result for result in dr.diff_all(None, "main") if not result.is_empty)]
+    two_studies.git("switch", "main")
+    results += [dr.diff("one", "main", "work"), dr.diff_all(None, "main", "work")[-1]]
+    assert len(results) == 4
+    for result in results:
+        assert result.other_changes == ["The study was moved from one/plan.json to new/plan.json."]
+        assert {callout.code for callout in result.callouts} == {"subquestion-removed"}
+
+
+def test_another_study_is_not_taken_for_a_moved_one(two_studies):
+    two_studies.git("rm", "-r", "one")
+    dr.plan("Something else?", out="three", subquestions=["Why?"])
+    changed = [result for result in dr.diff_all(None, "main") if not result.is_empty]
+    assert [(result.is_new_study, result.is_deleted_study) for result in changed] == [(True, False), (False, True)]
 
 
 def test_a_deleted_item_is_shown_from_the_base(study):

@@ -10,7 +10,6 @@ from dr.base.text import is_unspaced, sha256
 from dr.model.evidence import Evidence
 from dr.model.item import Item, rating_from
 from dr.model.states import Doubt, QuoteStatus, SnapshotState
-from dr.prose.signatures import signatures
 from dr.quotes.folding import quote_key
 from dr.quotes.hints import Hint, closest, first_difference
 from dr.quotes.matching import QuoteMatch, Source
@@ -38,7 +37,6 @@ def describe(item: Item, path: str = "", excerpt_line: int = 1) -> Evidence:
     evidence.doi_source = doi_key(item.doi) if item.doi else ""
     evidence.quote_key = sha256(quote_key(excerpt))[:16] if excerpt else ""
     evidence.long_quote = is_long and not item.paraphrase
-    evidence.signatures = signatures(excerpt)
     return evidence
 
 

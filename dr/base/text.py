@@ -1,5 +1,6 @@
 """Small operations on text that every layer shares."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -18,12 +19,20 @@ def is_unspaced(character: str) -> bool:
     )
 
 
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def clean(text: str) -> str:
     """Text that can be stored: LF line ends, and no NUL or half of a surrogate pair."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "\ufffd")
+    text = with_line_feeds(text).replace("\x00", "\ufffd")
     if text.isascii():
         return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    try:
+        text.encode("utf-16")
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def one_line(text: str) -> str:
@@ -53,8 +62,6 @@ def slug(text: str, length: int) -> str:
 
 
 def sha256(data: str | bytes) -> str:
-    import hashlib
-
     return hashlib.sha256(data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data).hexdigest()
 
 

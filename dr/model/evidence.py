@@ -20,7 +20,8 @@ class Evidence(ItemFields, gc=False, array_like=True):
     doi_source: str = ""
     quote_key: str = ""
     long_quote: bool = False
-    signatures: str = ""
+    # Left out until a report needs them: see `near_misses.signatures_of`.
+    signatures: str | None = None
     snapshot_state: SnapshotState = SnapshotState.NONE
     quote: QuoteStatus = QuoteStatus.UNCHECKED
     # Where a verified quote stands in its saved source, as offsets into `SavedText.text`.

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from dr.base import limits
@@ -29,12 +31,17 @@ class FileKind(NamedTuple):
         """Raises Unreadable. The content is None for a file that is not dr's."""
         if self.known_by and not self._is_known(data):
             return None, ()
-        content, problems = import_module(f"dr.store.{self.module}").read(path, data)
+        content, problems = _module(self.module).read(path, data)
         return content, problems
 
     def _is_known(self, data: bytes) -> bool:
         keys = "|".join(self.known_by).encode()
         return bool(re.search(rb"(?im)^\W{0,3}(?:%b)\W?\s*:" % keys, data.replace(b"\0", b"").replace(b"\r", b"\n")))
+
+
+@cache
+def _module(name: str) -> ModuleType:
+    return import_module(f"dr.store.{name}")
 
 
 _MARKDOWN = r"[^/]+\.[mM][dD]"
@@ -56,12 +63,15 @@ OWN_FOLDERS = tuple(kind.folder for kind in KINDS.values() if not kind.known_by)
 SHARED_FOLDERS = tuple(kind.folder for kind in KINDS.values() if kind.known_by)
 
 
+_pattern = cache(re.compile)
+
+
 def kind_of(path: str) -> FileKind | None:
     folder, _, name = path.partition("/")
     kind = KINDS.get(folder)
     if kind is None or _is_another_tools(name):
         return None
-    return kind if re.fullmatch(kind.name, name) else None
+    return kind if _pattern(kind.name).fullmatch(name) else None
 
 
 def is_stray(path: str) -> bool:

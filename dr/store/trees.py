@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from dr.base import limits
@@ -15,6 +16,8 @@ from dr.store.layout import Location
 UNSETTLED = 0
 # A file written this recently could change again without its times changing, on a file system with coarse clocks.
 _SETTLING_NS = 2_000_000_000
+# A file that has become a named pipe since it was listed must not be waited for.
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 FileChanges = Mapping[str, bytes | None]
 
@@ -92,17 +95,31 @@ class Folder:
         if not listed and (link := self._location.link_on_the_way(path)):
             raise refuse_link(link)
         try:
-            full = self._prefix + path if listed else self._location.path(path)
-            status = os.stat(full)
-            if not stat.S_ISREG(status.st_mode):
-                return None
-            limits.check_size(status.st_size, limit)
-            with open(full, "rb", buffering=0) as file:
-                return file.read()
+            if listed and not path.endswith("/"):
+                return _read_plain_file(self._prefix + path, limit)
+            full = self._location.path(path)
+            return _read_plain_file(full, limit) if stat.S_ISREG(os.stat(full).st_mode) else None
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise Unreadable(f"It cannot be read: {error.strerror}.", "Check its name and permissions.") from None
+
+
+def _read_plain_file(path: str | Path, limit: int) -> bytes | None:
+    """With no file object, whose set-up takes longer than reading a small file."""
+    handle = os.open(path, _READING)
+    try:
+        status = os.fstat(handle)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        limits.check_size(status.st_size, limit)
+        data = os.read(handle, status.st_size + 1)
+        if len(data) == status.st_size:
+            return data
+        with open(handle, "rb", closefd=False) as rest:
+            return data + rest.read()
+    finally:
+        os.close(handle)
 
 
 class Overlay:

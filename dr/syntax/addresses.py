@@ -13,13 +13,22 @@ ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
 _HOST_SIGN = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff\u2010-\u2015\u2600-\u27bf\U0001f300-\U0001faff])"
 _HOST = rf"(?:{_HOST_SIGN}++(?:[_-]++{_HOST_SIGN}++)*+\.)+[^\W\d_](?:{_HOST_SIGN}|[_-])++"
 # The URL Standard's forbidden domain code points. A browser takes any other.
-_NOT_IN_A_HOST = re.compile(r"[\x00-\x20\x7f\s#%/:<>?@\[\\\]^|\ufffd]")
+_NOT_IN_A_HOST = r"[\x00-\x20\x7f\s#%/:<>?@\[\\\]^|\ufffd]"
+_SIMPLE = re.compile(r"https?://([a-z0-9][a-z0-9.-]*+)((?:/[A-Za-z0-9_./~+,:@=()-]*+)?)")
 _FILE_ENDINGS = (".md", ".txt", ".pdf", ".html", ".htm", ".docx", ".csv", ".json")
-_PLACEHOLDERS = r"(?:.*\.)?(?:example\.(?:com|org|net)|example|test|invalid|localhost)|127\.0\.0\.1"
+_PLACEHOLDERS = (".example.com", ".example.org", ".example.net", ".example", ".test", ".invalid", ".localhost")
+
+
+def simple_parts(address: str) -> tuple[str, str] | None:
+    """The host and path of a web address that has nothing else and no escapes. Most have not, and need no parser."""
+    found = _SIMPLE.fullmatch(address)
+    return (found[1], found[2]) if found else None
 
 
 def normalise(given: str) -> str:
     """The address to store. Raises ValueError for what is not an address."""
+    if len(given) <= limits.URL_CHARS and simple_parts(given):
+        return given
     address = given.strip()
     if address.startswith("<") and address.endswith(">"):
         address = address[1:-1]
@@ -42,8 +51,12 @@ def normalise(given: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
 def is_web(address: str) -> bool:
+    return simple_parts(address) is not None or _parses_as_web(address)
+
+
+@lru_cache(maxsize=4096)
+def _parses_as_web(address: str) -> bool:
     try:
         parts = urlsplit(address)
         parts.port  # noqa: B018  (raises on a bad port)
@@ -54,7 +67,7 @@ def is_web(address: str) -> bool:
     if parts.netloc.rpartition("@")[2].startswith("["):
         return ":" in parts.hostname
     host = unquote(parts.hostname)
-    return bool(host.strip(".…-")) and not _NOT_IN_A_HOST.search(host)
+    return bool(host.strip(".…-")) and not re.search(_NOT_IN_A_HOST, host)
 
 
 def file_path(address: str) -> str:
@@ -114,8 +127,11 @@ def link(address: str) -> str:
 
 
 def host_of(address: str) -> str:
+    if parts := simple_parts(address):
+        return parts[0].removeprefix("www.")
     return (urlsplit(address).hostname or "").removeprefix("www.") if is_web(address) else ""
 
 
 def is_placeholder(address: str) -> bool:
-    return bool(re.fullmatch(_PLACEHOLDERS, host_of(address)))
+    host = host_of(address)
+    return host == "127.0.0.1" or f".{host}".endswith(_PLACEHOLDERS)

@@ -7,7 +7,7 @@ from typing import Any
 
 from dr.base import limits
 from dr.base.errors import Unreadable
-from dr.base.text import line_at
+from dr.base.text import line_at, with_line_feeds
 
 LFS_REMEDY = "Run `git lfs pull`, or in GitHub Actions check out with `lfs: true`."
 _MARKS = (
@@ -16,13 +16,12 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_MARK_BYTES = tuple(mark for mark, _ in _MARKS)
 
 
 def decode(data: bytes) -> str:
     """UTF-8, or UTF-16 or UTF-32 as PowerShell writes them, as text with LF line ends."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    encoding = _encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -31,7 +30,15 @@ def decode(data: bytes) -> str:
             'Save the file as UTF-8 (in a spreadsheet, "CSV UTF-8").',
             data.count(b"\n", 0, error.start) + 1,
         ) from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(text.lstrip("\ufeff"))
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.startswith(_MARK_BYTES):
+        return next(name for mark, name in _MARKS if data.startswith(mark))
+    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
 
 
 def is_lfs_pointer(data: bytes) -> bool:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from dr.base.text import comparable
-from dr.syntax.addresses import ARXIV_ID, DOI, identifier, is_web, local_file
+from dr.syntax.addresses import ARXIV_ID, DOI, identifier, is_web, local_file, simple_parts
 from dr.syntax.proxies import without_proxy
 
-_TRACKING = re.compile(
+_TRACKING = (
     r"(?:utm|mc|pk|mtm|hsa|_hs|_ga|oly|vero|__twitter)_.*|_hs(?:enc|mi)|_g[al]|(?:fb|g|d|y|ms|tw|tt)cl(?:k?id|src)"
     r"|[gw]braid|gad_source|igsh(?:id)?|mkt_tok|ref_(?:src|url)|referrer|spm|cmpid|ncid|ocid|smid|srsltid|s_cid"
     r"|wt\.mc_id|jsessionid|phpsessid|amp|guccounter|spm_id_from|vd_source|chksm"
@@ -21,7 +21,7 @@ _NAMING_PARAMETERS = {
 }
 # `ref` is a campaign tag, unless it holds a number or selects a version of a file on a code host.
 _CODE_HOSTS = ("git", "api.", "bitbucket", "code")
-_WRAPPERS = re.compile(
+_WRAPPERS = (
     r"(?:(?:web\.)?archive\.org/web/[^/]+|archive\.(?:ph|is|today|li|vn|md)/(?:[\d.-]+|newest|o/\w+)"
     r"|google\.com/amp/s|[\w-]+\.cdn\.ampproject\.org/\w/s)/(?:https?:/+)?(.+)"
 )
@@ -44,9 +44,14 @@ _REWRITES = [
     ("stackoverflow", r"stackoverflow\.com/(?:q|questions)/(\d+)(?:/[^/]*)?", r"stackoverflow.com/q/\1"),
     ("x.com", r"x\.com/\w+/status/(\d+)", r"x.com/i/status/\1"),
 ]
-_VIEW_SUFFIX = re.compile(
+_VIEW_SUFFIX = (
     r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references)|\+html)+$"
 )
+# An address with none of these, and no query or fragment, is its own key.
+_SPECIAL = re.compile(
+    "|".join(["archive", "google", "ampproject", r"10\.", r"/index\.", *(re.escape(word) for word, _, _ in _REWRITES)])
+)
+_HOST_PREFIX = re.compile(r"www\d?|m|mobile|amp")
 # What authors' templates hold until a paper has its own DOI.
 _TEMPLATE_DOI = r".*(?:n{5}|x{5}).*|10\.1145/1122445\.1122456|10\.1109/access\.\d{4}\.doi.*"
 
@@ -54,6 +59,8 @@ _TEMPLATE_DOI = r".*(?:n{5}|x{5}).*|10\.1145/1122445\.1122456|10\.1109/access\.\
 def source_key(address: str, title: str = "") -> str:
     if not address:
         return "title:" + comparable(title)
+    if is_web(address) and address.startswith("http"):
+        return _web_key(address)
     if known := identifier(address):
         return _paper(known)
     if path := local_file(address):
@@ -76,8 +83,18 @@ def _paper(key: str) -> str:
 @lru_cache(maxsize=4096)
 def _web_key(address: str) -> str:
     address = without_proxy(address)
+    parts = simple_parts(address)
+    if parts is None:
+        return _parsed_key(address)
+    host, path = _plain_host(parts[0]), parts[1]
+    if _SPECIAL.search(f"{host}{path}".lower()):
+        return _parsed_key(address)
+    return host + path.rstrip("/")
+
+
+def _parsed_key(address: str) -> str:
     for _ in range(3):
-        wrapped = _WRAPPERS.fullmatch(re.sub(r"(?i)^https?://(?:www\.)?", "", address))
+        wrapped = re.fullmatch(_WRAPPERS, re.sub(r"(?i)^https?://(?:www\.)?", "", address))
         if not wrapped or not is_web("https://" + wrapped[1]):
             break
         address = "https://" + wrapped[1]
@@ -104,9 +121,10 @@ def _web_key(address: str) -> str:
     return host + path + ("?" + urlencode(sorted(parameters)) if parameters else "") + ("#" + route if route else "")
 
 
+@lru_cache(maxsize=4096)
 def _plain_host(host: str) -> str:
     *prefixes, name, ending = ["", *re.split("[.。．｡]", unquote(host).lower().rstrip("."))]
-    kept = [label for label in prefixes if label and not re.fullmatch(r"www\d?|m|mobile|amp", label)]
+    kept = [label for label in prefixes if label and not _HOST_PREFIX.fullmatch(label)]
     host = ".".join(filter(None, [*kept, name, ending]))
     if not host.isascii():
         try:
@@ -123,7 +141,7 @@ def _names_document(host: str, parameter: str, value: str) -> bool:
         return host.startswith(_CODE_HOSTS) or any(map(str.isdigit, value))
     if parameter == "r" and host.endswith("substack.com"):
         return False
-    return not _TRACKING.fullmatch(parameter.lower())
+    return not re.fullmatch(_TRACKING, parameter.lower())
 
 
 def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
@@ -135,7 +153,7 @@ def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
             continue
         if host == "doi.org":
             return found[2]
-        doi = _VIEW_SUFFIX.sub("", found[2])
+        doi = re.sub(_VIEW_SUFFIX, "", found[2])
         # Oxford University Press puts its own article number after the DOI.
         return re.sub(r"/\d{6,}$", "", doi) if host == "academic.oup.com" else doi
     return ""

@@ -29,8 +29,27 @@ class MarkdownFile(NamedTuple):
             raise Unreadable(f"`{name}`:", str(error), self.line_of(name), "invalid-value") from None
 
 
+def split_as_written(text: str) -> tuple[str, str] | None:
+    """The lines of the frontmatter and the body, if the fences are just as `render` writes them."""
+    opening, fence, rest = text.partition("\n---")
+    if not fence or not opening.startswith("---\n") or not opening[4:5].isalpha():
+        return None
+    if rest == "\n":
+        return opening[4:], ""
+    if rest.startswith("\n\n") and rest[2:3].strip():
+        return opening[4:], rest[1:]
+    return None
+
+
 def _split(text: str) -> tuple[int, int, str]:
     """Where the frontmatter starts and ends, and the body."""
+    if parts := split_as_written(text):
+        header, body = parts
+        return len("---"), len(f"---\n{header}\n"), body
+    return _split_any(text)
+
+
+def _split_any(text: str) -> tuple[int, int, str]:
     from frontmatter.default_handlers import YAMLHandler
 
     handler, opened = YAMLHandler(), text.lstrip()

@@ -10,14 +10,11 @@ from typing import Any, NamedTuple
 
 from dr.base import limits
 from dr.base.errors import Unreadable
+from dr.syntax import simple_yaml
+from dr.syntax.simple_yaml import Bare as Bare
 
-_NULLS = ("", "~", "null", "Null", "NULL")
 _KEYWORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-_PLAIN = re.compile(r"(?:[^\W\d]|(?=\d+[acdf][0-9a-f]*$))(?:[^:#]|:(?=\S)|(?<=\S)#)*(?<! )")
-
-
-class Bare(str):
-    """A scalar that was written without quotes, and so may be meant as a number or a truth value."""
+_PLAIN = r"(?:[^\W\d]|(?=\d+[acdf][0-9a-f]*$))(?:[^:#]++|:(?=\S)|(?<=\S)#)*(?<! )"
 
 
 class Loaded(NamedTuple):
@@ -27,6 +24,25 @@ class Loaded(NamedTuple):
 
 
 def load(text: str, first_line: int = 1) -> Loaded:
+    try:
+        return _load_simple(text, first_line)
+    except simple_yaml.Unusual:
+        return _load_any(text, first_line)
+
+
+def _load_simple(text: str, first_line: int) -> Loaded:
+    content = text.lstrip("\n")
+    line = first_line + len(text) - len(content)
+    content = content.removesuffix("\n")
+    fields = simple_yaml.mapping(content)
+    lines = {}
+    for key, block in zip(fields, simple_yaml.blocks(content), strict=True):
+        lines[key] = line
+        line += block.count("\n") + 1
+    return Loaded(fields, lines)
+
+
+def _load_any(text: str, first_line: int) -> Loaded:
     import yaml
 
     try:
@@ -58,7 +74,7 @@ def _compose(events: Any, text: str, first_line: int) -> Loaded:
         if kind == "ScalarEvent":
             is_key = isinstance(stack[-1], dict) and keys[-1] is None
             bare = not event.style and not is_key
-            value = (None if event.value in _NULLS else Bare(event.value)) if bare else event.value
+            value = (None if simple_yaml.is_null(event.value) else Bare(event.value)) if bare else event.value
             if bare and text.startswith(" #", event.end_mark.index):
                 _refuse_swallowed_text(text, event.end_mark.index, line)
         elif kind in ("MappingStartEvent", "SequenceStartEvent"):
@@ -140,7 +156,7 @@ def _scalar(value: Any) -> str:
         return json.dumps(value)
     if not value.isprintable():
         return '"' + "".join(map(_escaped, value)) + '"'
-    if _PLAIN.fullmatch(value) and value.lower() not in _KEYWORDS:
+    if re.fullmatch(_PLAIN, value) and value.lower() not in _KEYWORDS:
         return value
     return "'" + value.replace("'", "''") + "'"
 

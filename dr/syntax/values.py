@@ -4,6 +4,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
+from datetime import UTC, datetime
 from enum import Enum
 from typing import Any
 
@@ -12,6 +14,8 @@ from dr.base.text import clean, sha256, shorten, slug, some
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+_NOT_TEXT = (bool, dict, list, tuple, set, frozenset)
+_STORED_TIME = r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:T(?:[01][0-9]|2[0-3]):[0-9]{2}:[0-9]{2}Z)?"
 _DEVICE_NAMES = r"(?:con|prn|aux|nul|com\d|lpt\d)"
 
 
@@ -35,7 +39,9 @@ def near_miss(key: str, known: Collection[str]) -> str:
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or value in ([], {}) or (isinstance(value, str) and not value.rstrip("\0").strip())
+    if isinstance(value, str):
+        return not value.rstrip("\0").strip()
+    return value is None or value in ([], {})
 
 
 def plain(value: Any) -> Any:
@@ -56,7 +62,7 @@ def plain(value: Any) -> Any:
 
 
 def text(value: Any, limit: int = limits.FIELD_CHARS) -> str:
-    if isinstance(value, bool | dict | list | tuple | set | frozenset) or value != value:
+    if not isinstance(value, str) and (isinstance(value, _NOT_TEXT) or value != value):
         raise ValueError(f"{shown(value)} is not text. Put it in quotes, as one string.")
     result = clean(str(value).rstrip("\0")).strip()
     if len(result) > limit:
@@ -157,8 +163,15 @@ def folder_name(id: str) -> str:
 
 def timestamp(value: Any) -> str:
     """An ISO 8601 date, or a time in UTC. A time with no zone is taken as UTC, so that every machine agrees."""
-    from datetime import UTC, datetime
+    given = text(value)
+    if re.fullmatch(_STORED_TIME, given):
+        with suppress(ValueError):
+            datetime.fromisoformat(given)
+            return given
+    return _any_timestamp(value)
 
+
+def _any_timestamp(value: Any) -> str:
     given = " ".join(unicodedata.normalize("NFKC", text(value)).split())
     found = re.fullmatch(
         r"(.+?)(?:(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?"

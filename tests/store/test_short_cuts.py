@@ -1,0 +1,156 @@
+"""Each short cut in reading a study gives what the plain path gives, or leaves the input to it."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from dr.base.errors import Unreadable
+from dr.base.text import clean
+from dr.model.fields import read_fields
+from dr.store import evidence_file
+from dr.syntax import addresses, identity, markdown_file, plain_yaml, simple_yaml, values
+from dr.syntax.proxies import without_proxy
+from tests.support import AWKWARD, item
+
+SIGNS = [
+    *"-?:,[]{}#&*!|>%@`'\"\\ \t\n~=\xa0\x85\u2028\ufeff",
+    *("''", ": ", " #", "- ", "\n  ", "\n- ", "\n  - ", "\n\n", "\n> ", "\n---\n", "---", "...", "[]", "```"),
+    *("null", "a", "b: c", "\nurl: a.org", "\nnote: N", "\nexcerpt: E", "\nround: 2", "é", "😀", "\n<<<<<<< x\n"),
+]
+WORDS = ["Plain words", "a", "No", "null", "0.5", "it's", "key: value", "x#y", "a - b", "日本語", *AWKWARD]
+
+
+def damaged(rng, text):
+    for _ in range(rng.choice([0, 1, 1, 2])):
+        edges = [at + step for at, sign in enumerate(text) if sign in "\n:" for step in (0, 1, 2)]
+        at = rng.choice(edges) if edges and rng.random() < 0.7 else rng.randrange(len(text) + 1)
+        text = text[:at] + rng.choice([*SIGNS, "", ""]) + text[at + rng.choice([0, 0, 1, 2]) :]
+    return text
+
+
+def with_types(value):
+    if isinstance(value, dict):
+        return [(with_types(key), with_types(child)) for key, child in value.items()]
+    if isinstance(value, list):
+        return [with_types(child) for child in value]
+    return type(value), value
+
+
+def nested(rng, depth):
+    kind = rng.choice([str, str, list, dict]) if depth else str
+    if kind is list:
+        return [nested(rng, depth - 1) for _ in range(rng.randint(0, 3))]
+    if kind is dict:
+        return {key: nested(rng, depth - 1) for key in rng.sample(["a", "b", "null", "c_1"], rng.randint(1, 3))}
+    return rng.choice([*WORDS[:10], 1, None, rng.choice(WORDS)])
+
+
+def test_simple_yaml_is_read_as_the_parser_reads_it():
+    rng = random.Random(1)
+    taken = 0
+    for _ in range(12_000):
+        text = plain_yaml.dump({"a": nested(rng, 3), "b": nested(rng, 1)})
+        if rng.random() < 0.2:
+            text = text.replace("\n  -", "\n-").replace("'", '"')
+        text = "\n" + damaged(rng, text)
+        with suppress(simple_yaml.Unusual):
+            short = plain_yaml._load_simple(text, 3)
+            plain = plain_yaml._load_any(text, 3)
+            assert (with_types(short.value), short.lines) == (with_types(plain.value), plain.lines), text
+            taken += 1
+    assert taken > 2000
+
+
+def evidence_text(rng):
+    optional = {
+        "title": rng.choice(WORDS),
+        "excerpt": rng.choice(["One.", "One.\nTwo.", "One.\n\n> Two.", rng.choice(WORDS)]),
+        "note": rng.choice(WORDS),
+        "scores": {"authority": rng.random(), "bias": 0},
+        "authors": ["Doe, A.", rng.choice(WORDS)],
+        "fetched_at": "2026-02-28T10:14:00Z",
+        "status": rng.choice(["lead", "rejected"]),
+        "stance": "refutes",
+        "volume": "12",
+        "round": 3,
+        "paraphrase": True,
+        "mine": "kept",
+    }
+    chosen = dict(rng.sample(sorted(optional.items()), rng.randint(0, 5)))
+    return damaged(rng, evidence_file.render(read_fields(item() | chosen).item))
+
+
+def test_an_evidence_file_as_written_is_read_as_any_other(monkeypatch):
+    rng = random.Random(2)
+    short = {}
+    for _ in range(8000):
+        case = f"evidence/{rng.choice(['sq-001', 'sq-001', 'SQ-001', 'sq-002'])}/x.md", evidence_text(rng)
+        with suppress(simple_yaml.Unusual, ValueError):
+            short[case] = evidence_file._parse_as_written(*case)
+    assert len(short) > 800
+    monkeypatch.setattr(plain_yaml, "load", plain_yaml._load_any)
+    monkeypatch.setattr(markdown_file, "_split", markdown_file._split_any)
+    monkeypatch.setattr(evidence_file, "_split_body", evidence_file._split_any_body)
+    for case, parsed in short.items():
+        assert parsed == evidence_file._parse_any(*case), case
+
+
+def test_fences_as_written_are_found_where_the_library_finds_them():
+    def outcome(split, text):
+        try:
+            return split(text)
+        except Unreadable as error:
+            return error.message
+
+    rng = random.Random(3)
+    texts = [damaged(rng, f"---\na: b\n---\n{body}") for body in ("", "\n> Said.\n") for _ in range(3000)]
+    assert sum(markdown_file.split_as_written(text) is not None for text in texts) > 1000
+    for text in texts:
+        assert outcome(markdown_file._split, text) == outcome(markdown_file._split_any, text), text
+
+
+def test_a_stored_time_is_read_as_any_other():
+    def outcome(read, text):
+        try:
+            return read(text)
+        except ValueError as error:
+            return str(error)
+
+    rng = random.Random(4)
+    for _ in range(4000):
+        day = f"{rng.choice([999, 1000, 2024, 2026]):04}-{rng.randint(0, 13):02}-{rng.randint(0, 32):02}"
+        time = f"T{rng.randint(0, 24):02}:{rng.choice([0, 59, 60]):02}:{rng.choice([0, 59, 60]):02}Z"
+        text = day + rng.choice(["", time])
+        assert outcome(values.timestamp, text) == outcome(values._any_timestamp, text)
+
+
+HOSTS = """a.org www.a.org m.www2.a.co.uk a.org. a..org www.com 1.2.3.4 a- A.org a.org:8080 me@a.org twitter.com dx.doi.org
+    web.archive.org archive.ph google.com www.google.de a.cdn.ampproject.org export.arxiv.org ar5iv.org youtu.be redd.it
+    pubmed.gov europepmc.org nature.com stackoverflow.com old.reddit.com a.com.ezproxy.b.edu""".split()
+STEPS = """a B 12 . .. index.html INDEX.php amp/s c/s web/2020 newest https://b.org url abs/2401.00001v2 10.1000/x q/12
+    articles/pmc12 comments/ab me/status/1 a%20b a;jsessionid=1 a?utm_x=1 a#b a:b @a (a) é""".split()
+
+
+def test_a_simple_address_is_read_as_the_parser_reads_it(monkeypatch):
+    def facts(address):
+        return addresses.is_web(address), addresses.host_of(address), addresses.normalise(address)
+
+    rng = random.Random(5)
+    short = {}
+    for _ in range(12_000):
+        path = "".join("/" + step for step in rng.choices(STEPS, k=rng.randint(0, 3))) + rng.choice(["", "", "/"])
+        address = f"{rng.choice(['http', 'https'])}://{rng.choice(HOSTS)}{path}"
+        if addresses.simple_parts(address):
+            short[address] = facts(address), identity.source_key(address)
+    assert len(short) > 3000
+    monkeypatch.setattr(addresses, "simple_parts", lambda address: None)
+    for address, found in short.items():
+        assert found == (facts(address), identity._parsed_key(without_proxy(address))), address
+
+
+@pytest.mark.parametrize(
+    ("given", "cleaned"), [("é\r\n\r\0", "é\n\n\ufffd"), ("\ud83d\ude00 \ud83d", "😀 \ufffd"), ("\ufeffé", "\ufeffé")]
+)
+def test_clean_text(given, cleaned):
+    assert clean(given) == cleaned

@@ -28,7 +28,8 @@ class Holding(Struct, array_like=True, gc=False):
 
     @property
     def is_suspect(self) -> bool:
-        return self.rejected is not None or bool(self.doubt)
+        """A text that is only too short may still be the source's own words."""
+        return self.rejected is not None or self.doubt not in (Doubt.NONE, Doubt.TRUNCATED, Doubt.ONLY_THE_QUOTE)
 
 
 class Catalogue(Struct):

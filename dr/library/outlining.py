@@ -23,6 +23,7 @@ _DEFINITION = re.compile(r"[(（]([A-Za-z][\w-]{1,11})[)）;,]")
 # Text with no sentence ends, such as a transcript, is cut at line ends, or failing that at spaces.
 _LONGEST_SENTENCE = 3000
 _LONGEST_HEADING = 100
+_BULLETS = ("- ", "* ", "+ ", "• ")
 
 # Percentages of an ordinary sentence's worth.
 _REFERENCE_WORTH = 30
@@ -64,9 +65,8 @@ def _words_in(sentence: str) -> list[str]:
         sentence = _LINK_TARGET.sub(" ", sentence)
     words = words_of(sentence)
     if "\n" in sentence and _BROKEN_WORD.search(sentence):
-        # A hyphen at a line's end may or may not belong to the word, so both readings are kept.
-        halves = set(words)
-        words += [word for word in words_of(_BROKEN_WORD.sub("", sentence)) if word not in halves]
+        # A hyphen at a line's end may or may not belong to the word, so a phrase is found in either reading.
+        return words_of(_BROKEN_WORD.sub("", sentence)) + words
     return words
 
 
@@ -142,6 +142,8 @@ def _is_heading(sentence: str) -> bool:
         return True
     if "](" in sentence and len(_LINK.sub("", sentence)) < len(sentence) / 10:
         return True
+    if sentence.startswith(_BULLETS):
+        return False
     return len(sentence) < _LONGEST_HEADING and not _SENTENCE_END.search(sentence) and not _FIGURE.search(sentence)
 
 

@@ -119,12 +119,11 @@ class Ranking:
             yield key
 
 
-def passages(hits: list[Hit]) -> Iterator[tuple[Hit, FoundPassage]]:
-    """The hits with their words, read from the files. What two saved texts of one source share is given once."""
+def passages(hits: list[Hit]) -> Iterator[FoundPassage]:
+    """The hits with their words, read from the files. What a source repeats, in one text or in two, comes once."""
     texts: dict[str, ShownText | None] = {}
-    given: dict[tuple[Location, str, str], FoundPassage] = {}
-    for hit in hits:
-        shelf, holding, window = hit
+    given: dict[tuple[Location, str, str], list[FoundPassage]] = {}
+    for shelf, holding, window in hits:
         if holding.snapshot not in texts:
             texts[holding.snapshot] = read_shown(shelf.location, holding.snapshot)
         shown = texts[holding.snapshot]
@@ -132,11 +131,12 @@ def passages(hits: list[Hit]) -> Iterator[tuple[Hit, FoundPassage]]:
             continue
         start, end = shown.in_saved_text(window.start, window.end)
         evidence = [quote.id for quote in holding.quotes if quote.start < end and start < quote.end]
-        text = shown.text[window.start : window.end]
+        text = shown.passage(window.start, window.end)
         passage = FoundPassage(shelf.location, holding, text, shown.locator(window.start, window.end), evidence)
-        earlier = given.setdefault((shelf.location, holding.source, window.gist), passage)
-        is_repeated = earlier.holding is not holding or earlier.text == text
-        if earlier is passage or not is_repeated:
-            yield hit, passage
+        alike = given.setdefault((shelf.location, holding.source, window.gist), [])
+        earlier = next((other for other in alike if other.holding is not holding or other.text == text), None)
+        if earlier is None:
+            alike.append(passage)
+            yield passage
         else:
             earlier.evidence.extend(id for id in evidence if id not in earlier.evidence)

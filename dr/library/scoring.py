@@ -59,7 +59,7 @@ class Scorer:
         self._holders = {key: self._sentences_with(key) for key in weighed.query.keys}
         self._abbreviated: list[tuple[Words, set[int]]] = []
         self._follow_abbreviations()
-        self._weights = {key: self._weight(key) for key, holders in self._holders.items() if holders}
+        self._weights = self._key_weights()
         self._keys: dict[int, set[Words]] = defaultdict(set)
         for key, holders in self._holders.items():
             for sentence in holders:
@@ -90,10 +90,15 @@ class Scorer:
                 if wanted == short:
                     self._holders[key] |= self._find(long)
 
-    def _weight(self, key: Words) -> float:
-        """A word that is in every other sentence names the source's subject, and tells no passage from another."""
+    def _key_weights(self) -> dict[Words, float]:
+        """A word that is in every other sentence tells no passage from another, so its weight goes to the rest."""
+        rarity = {key: self._weighed.rarity[key] for key, holders in self._holders.items() if holders}
+        weights = {key: rarity[key] * self._local_factor(key) for key in rarity}
+        return {key: weight * sum(rarity.values()) / sum(weights.values()) for key, weight in weights.items()}
+
+    def _local_factor(self, key: Words) -> float:
         local_rarity = 1 - math.log(len(self._holders[key])) / math.log(len(self._lines) + 50)
-        return self._weighed.rarity[key] * (1 - _LOCAL_SHARE + _LOCAL_SHARE * local_rarity**2)
+        return 1 - _LOCAL_SHARE + _LOCAL_SHARE * local_rarity**2
 
     def _sentence_scores(self) -> dict[int, float]:
         matched: dict[int, float] = defaultdict(float)
@@ -134,7 +139,7 @@ class Scorer:
         """Passages that do not overlap, each around the best sentence that is left."""
         phrases = self._weighed.query.phrases
         centres = self._holders[phrases[0]] if phrases else self._scores.keys()
-        of_source = _SOURCE_SHARE * math.fsum(self._weighed.rarity[key] for key in self._weights)
+        of_source = _SOURCE_SHARE * math.fsum(map(self._presence, self._weights))
         taken: set[int] = set()
         for centre in sorted(centres, key=lambda sentence: (-self._scores[sentence], sentence)):
             if centre in taken:
@@ -154,6 +159,10 @@ class Scorer:
             if not limit:
                 return
 
+    def _presence(self, key: Words) -> float:
+        sentences = len(self._holders[key])
+        return self._weighed.rarity[key] * sentences / (sentences + 1)
+
     def _around(self, centre: int, taken: set[int]) -> tuple[int, int]:
         """The run of sentences around the centre that has most to say. It keeps to one paragraph and its heading."""
         earliest = self._furthest(centre, -1, taken)
@@ -167,19 +176,24 @@ class Scorer:
         return max(runs, key=lambda run: self._merit(centre, *run))
 
     def _furthest(self, centre: int, step: int, taken: set[int]) -> int:
-        paragraphs = self._outline.paragraphs
         edge = centre
-        while 0 <= edge + step < len(paragraphs) and edge + step not in taken:
+        while 0 <= edge + step < len(self._lines) and edge + step not in taken:
             following = edge + step
             if self._length(min(centre, following), max(centre, following)) > PASSAGE_CHARS:
                 break
-            if paragraphs[following] != paragraphs[edge] and not self._is_matching_heading(min(edge, following)):
+            if not self._leads_on(min(edge, following)):
                 break
             edge = following
         return edge
 
-    def _is_matching_heading(self, sentence: int) -> bool:
-        return self._outline.worths[sentence] == HEADING_WORTH and sentence in self._scores
+    def _leads_on(self, sentence: int) -> bool:
+        """Whether this sentence and the next may be in one passage."""
+        outline = self._outline
+        if outline.worths[sentence + 1] == HEADING_WORTH:
+            return False
+        if outline.worths[sentence] == HEADING_WORTH and sentence in self._scores:
+            return True
+        return outline.paragraphs[sentence] == outline.paragraphs[sentence + 1]
 
     def _merit(self, centre: int, first: int, last: int) -> tuple[int, float, int]:
         sentences = range(first, last + 1)

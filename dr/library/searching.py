@@ -54,7 +54,7 @@ def holdings_named(catalogue: Catalogue, given: str) -> list[Holding] | None:
 def best_passages(selections: Sequence[Selection], query: str, limit: int) -> list[FoundPassage]:
     def find(shelves: list[Shelf]) -> list[FoundPassage]:
         hits = Ranking(shelves, query).hits(limit)
-        return [passage for _, passage in islice(passages(hits), limit)]
+        return list(islice(passages(hits), limit))
 
     return with_shelves(selections, find)
 

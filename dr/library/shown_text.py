@@ -2,6 +2,7 @@
 
 from dr.base import limits
 from dr.base.errors import Unreadable
+from dr.library.hyphens import unbroken
 from dr.model import paths
 from dr.quotes.readable import Span
 from dr.quotes.reduced import Reduced
@@ -16,6 +17,9 @@ class ShownText:
         self.saved = SavedText(stored)
         self._reduced = Reduced(self.saved.text, self.saved.hidden)
         self.text = self._reduced.text
+
+    def passage(self, start: int, end: int) -> str:
+        return unbroken(self.text[start:end], self.text)
 
     def in_saved_text(self, start: int, end: int) -> Span:
         """The same stretch, in the offsets that quotes' spans and page marks use."""

@@ -162,7 +162,7 @@ class _Suggester:
             shown = self._shown(holding.snapshot)
             if shown is None:
                 continue
-            text = shown.text[sentence.start : sentence.end]
+            text = shown.passage(sentence.start, sentence.end)
             start, end = shown.in_saved_text(sentence.start, sentence.end)
             quoting = {quote.id for quote in holding.quotes if quote.start < end and start < quote.end}
             if not any(_quotes(item, quoting, text) for item in recorded if item.source == holding.source):

@@ -28,7 +28,6 @@ def test_save_search_quote(study):
         ("CAFE", "The café closed."),
         ("1000 homes", "We asked 1,000 people."),
         ("efficiency", "Its ef\ufb01ciency held."),
-        ("refrigerant", "Some refrig-\nerant leaked."),
         ("Wärmepumpe", "Die Wärmepumpen sind in der Kälte nicht so gut, und das ist bekannt."),
         ("насос", "Тепловые насосы работают зимой."),
         ("泵", "热泵在寒冷地区仍然有效。"),
@@ -81,6 +80,19 @@ def test_all_the_words_beat_a_weightier_sentence_with_some(study):
 def test_a_heading_that_matches_brings_its_paragraph(study):
     save(study, "one", f"{FILLER}\n\n## Running costs\n\nOwners paid £900 a year.\n\n{FILLER}")
     assert texts(study, "running cost") == ["## Running costs\n\nOwners paid £900 a year."]
+
+
+def test_words_broken_at_a_line_end_are_found_and_given_whole(study):
+    save(study, "one", "We per-\nformed a well-\nknown peak-\nto-peak test.\n\nIt is known to go well at its peak.")
+    whole = "We performed a well-known peak-to-peak test."
+    assert texts(study, '"we performed"') == texts(study, '"well known"') == [whole]
+    study.add(item("one", excerpt=whole))
+    assert dr.status(study).quotes.verified == 1
+
+
+def test_a_passage_does_not_end_with_the_next_heading(study):
+    save(study, "one", "The results were significant.\nResults\n\nTwelve homes took part.")
+    assert texts(study, "significant results")[0] == "The results were significant."
 
 
 def test_an_abbreviation_stands_for_its_long_form(study):
@@ -143,7 +155,7 @@ PIECES = [
     "\n\n| Pump | kW |\n|---|---:|\n| pump A | {n} |\n| pump B | -{n} |\n\n",
     *(
         "热泵pump运行了{n}天。",
-        "“pump不会失效！”他说。",
+        "“pump不会失效{n}！”他说。",
         "ポンプpumpは{n}台ある。",
         "\n\n",
         "A wrapped pump\nline {n}.",

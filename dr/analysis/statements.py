@@ -14,7 +14,7 @@ from dr.model.study import COMPARISON, SECTIONS
 from dr.prose.document import Citation
 from dr.prose.parsing import Prose, parse
 from dr.prose.statements import CitationScope, Form, OpenCell, Statement, split
-from dr.rules.flags import Flag
+from dr.rules.flags import Flag, merged
 
 if TYPE_CHECKING:
     from dr.rules.engine import Scrutiny
@@ -88,9 +88,9 @@ class Examined:
     @cached_property
     def flags(self) -> list[Flag]:
         flags = self._outcome.flags
-        if not flags or self.is_own or self.statement.form == Form.HEADING:
-            return flags
-        return [self._examiner.paragraph_check.second(flag, self.statement.scope) for flag in flags]
+        if flags and not self.is_own and self.statement.form != Form.HEADING:
+            flags = [self._examiner.paragraph_check.second(flag, self.statement.scope) for flag in flags]
+        return merged(flags)
 
     @property
     def risk(self) -> float:

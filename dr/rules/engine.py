@@ -32,7 +32,9 @@ def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Bac
     if statement.is_own:
         flags += (flag._replace(is_note=True) for flag in found)
         return Scrutiny(flags, _with_flags(0, flags))
-    flags = list(dict.fromkeys([*flags, *found, *relevance.check(case)]))
+    flags = list(dict.fromkeys([*flags, *found]))
+    if all(flag.is_note for flag in flags):
+        flags += relevance.check(case)
     return Scrutiny(flags, _with_flags(_unfamiliarity(case), flags))
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from dr.model.states import State
 
+_MOST_MESSAGES = 3
+
 
 class FlagCode(State):
     FIGURE_UNSUPPORTED = "figure-unsupported"
@@ -31,3 +33,18 @@ class Flag(NamedTuple):
     is_released: bool = False
     # The figure or quotation that it is about, as the statement writes it.
     wording: str = ""
+
+
+def merged(flags: list[Flag]) -> list[Flag]:
+    """One flag of each kind, with what the first few of that kind say."""
+    kinds: dict[tuple[FlagCode, bool, bool], list[Flag]] = {}
+    for flag in flags:
+        kinds.setdefault((flag.code, flag.is_note, flag.is_released), []).append(flag)
+    return [alike[0]._replace(message=_joined_messages(alike)) for alike in kinds.values()]
+
+
+def _joined_messages(flags: list[Flag]) -> str:
+    messages = [flag.message for flag in flags[:_MOST_MESSAGES]]
+    if len(flags) > _MOST_MESSAGES:
+        messages.append(f"The statement has {len(flags) - _MOST_MESSAGES} more like these.")
+    return " ".join(messages)

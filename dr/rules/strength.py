@@ -129,7 +129,10 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         return False
     if found.having(Role.MODEL_SYSTEM) and not case.claim.having(Role.MODEL_SYSTEM, Role.DOUBT):
         return True
-    if case.claim.having(*_HEDGES) or claimed.having(Role.NEGATION):
+    hedges = case.claim.having(*_HEDGES)
+    # Keeping the source's "some" does not make up for losing its "may".
+    theirs = {word.written.lower() for word in _having(found.sentence, *_HEDGES) if Role.DOUBT not in word.roles}
+    if any(word.written.lower() not in theirs for word in hedges) or claimed.having(Role.NEGATION):
         return False
     if any(word.term not in found.terms for word in claimed.having(Role.LIMIT)):
         return False
@@ -139,7 +142,7 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     last_shared = max((word.start for word in found.words if word.term in claimed.terms or word.pole), default=0)
     if any(word.written != "May" and word.start < last_shared for word in found.having(Role.DOUBT)):
         return True
-    if any(figure.unit == PERCENT for figure in claimed.quantities):
+    if hedges or any(figure.unit == PERCENT for figure in claimed.quantities):
         return False
     if found.having(Role.PART) and _says_can(found):
         return True

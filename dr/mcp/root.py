@@ -1,0 +1,50 @@
+"""The folder that the server keeps to."""
+
+import os
+from pathlib import Path
+
+from dr.base.errors import InputError
+from dr.intake.inputs import inside
+from dr.store import layout
+from dr.workspace import cache_file
+
+
+class Root:
+    """Every path in a call goes through here."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, given: str) -> Path:
+        return inside(self.folder, given)
+
+    def studies(self) -> list[str]:
+        return [os.path.relpath(location.root, self.folder) for location in layout.studies_under(self.folder)]
+
+    def study(self, given: str) -> Path:
+        """The plan file of a study, whose cache is then kept under the root too."""
+        if not given and not (self.folder / layout.PLAN).exists():
+            given = self._only_study()
+        path = self.path(given)
+        location = layout.Location.of_plan(path) if path.is_file() else layout.study_in(path)
+        if location is None or not location.plan_file.is_relative_to(self.folder):
+            raise InputError(f"There is no study at {given!r}. Call list_studies, or plan.")
+        if location.root.is_symlink():
+            raise InputError(f"{location.root.name} is a symbolic link, which dr does not follow. Remove it.")
+        cache_file.folder_override.set(self._cache_folder(location.root))
+        return location.plan_file
+
+    def _only_study(self) -> str:
+        names = self.studies()
+        if not names:
+            raise InputError("There is no study. Call plan.")
+        if len(names) > 1:
+            raise InputError(f"Give `study`, one of: {', '.join(names)}.")
+        return names[0]
+
+    def _cache_folder(self, study: Path) -> str:
+        """Empty, which turns the cache off, where the root holds no repository."""
+        for top in (study, self.folder):
+            if (top / ".git" / "HEAD").exists():
+                return str(top / ".git" / "dr-cache")
+        return ""

@@ -62,7 +62,7 @@ def _next_step(name: str) -> str:
 def _files(name: str) -> dict[str, str]:
     references = sorted(shipped_path("templates/skill/references").glob("*.md"))
     return {
-        "SKILL.md": template("skill/SKILL.md").replace(f"\nname: {DEFAULT_NAME}\n", f'\nname: {_in_yaml(name)}\n', 1),
+        "SKILL.md": template("skill/SKILL.md").replace(f"\nname: {DEFAULT_NAME}\n", f"\nname: {_in_yaml(name)}\n", 1),
         "references/methodology.md": shipped("docs/method.md"),
         "references/sources.md": shipped("docs/sources.md"),
         **{f"references/{page.name}": page.read_text(encoding="utf-8") for page in references},
@@ -105,7 +105,9 @@ class _SkillCopy:
             if self._holds(file, text) or self._is_unedited(file) or not os.path.lexists(self._folder / file):
                 self._write(file, text)
             else:
-                self._keep(file, "was edited, and was left as it is. For dr's version, move it away and run this again.")
+                self._keep(
+                    file, "was edited, and was left as it is. For dr's version, move it away and run this again."
+                )
         self._write(_PYTHON, sys.executable + "\n")
         receipt = [_receipt_line(_digest(text.encode()), file) + "\n" for file, text in files.items()]
         self._write(_RECEIPT, "".join(receipt))
@@ -130,7 +132,9 @@ class _SkillCopy:
         try:
             replace_file(path, text.encode())
         except InputError:
-            raise InputError(f"{shown_path(path)} cannot be written. Check that its folder is one, and yours.") from None
+            raise InputError(
+                f"{shown_path(path)} cannot be written. Check that its folder is one, and yours."
+            ) from None
         self._result.written.append(shown_path(path))
 
     def _keep(self, file: str, why: str) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from dr.analysis.overview import FetchList, Status
 from dr.api.checking import Checked
+from dr.api.searching import SearchResults
 from dr.review.recheck_results import RecheckUrls
 
 _PAGE_CHARS = 20_000
@@ -30,6 +31,11 @@ class FetchPage(FetchList):
 class CheckedPage(Checked):
     total_problems: int
     total_notes: int
+    next_offset: int | None
+
+
+@dataclass(kw_only=True)
+class SearchPage(SearchResults):
     next_offset: int | None
 
 

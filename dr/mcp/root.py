@@ -34,6 +34,11 @@ class Root:
         cache_file.folder_override.set(self._cache_folder(location.root))
         return location.plan_file
 
+    def whole(self) -> Path:
+        """The root itself, for a call that takes every study."""
+        cache_file.folder_override.set(self._cache_folder(self.folder))
+        return self.folder
+
     def _only_study(self) -> str:
         names = self.studies()
         if not names:

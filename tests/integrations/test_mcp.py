@@ -1,42 +1,16 @@
-import asyncio
-import os
-
-import pytest
-from mcp import Client, StdioServerParameters
+import json
 
 import dr
-from tests.support import DR, QUESTIONS, QUOTE, SOURCE, files_in, item, sourced
+from tests.integrations.mcp_client import converse
+from tests.support import QUESTIONS, QUOTE, SOURCE, files_in, git, item, sourced
+
+RETRACTIONS = (
+    "Record ID,Title,RetractionDate,RetractionDOI,OriginalPaperDOI,OriginalPaperPubMedID,RetractionNature,Reason\n"
+    "1,Trial,7/12/2023 0:00,10.1234/notice,10.1234/trial,0,Retraction,+Error in Data;\n"
+)
 
 
-class Session:
-    def __init__(self, client):
-        self.client = client
-
-    async def __call__(self, tool, **arguments):
-        result = await self.client.call_tool(tool, arguments)
-        assert not result.is_error, result.content[0].text
-        return result.structured_content
-
-    async def error(self, tool, **arguments):
-        result = await self.client.call_tool(tool, arguments)
-        assert result.is_error
-        return result.content[0].text
-
-
-@pytest.fixture
-def serve(tmp_path):
-    root = tmp_path / "root"
-    root.mkdir()
-
-    async def connect(story):
-        server = StdioServerParameters(command=DR[0], args=[*DR[1:], "mcp", "--root", str(root)], env=dict(os.environ))
-        async with Client(server) as client:
-            await story(Session(client), root)
-
-    return lambda story: asyncio.run(connect(story))
-
-
-def test_a_whole_study(serve, own_home):
+def test_a_whole_study(tmp_path, own_home):
     async def story(call, root):
         tools = {tool.name: tool for tool in (await call.client.list_tools()).tools}
         assert all(tool.output_schema and tool.description for tool in tools.values())
@@ -75,22 +49,24 @@ def test_a_whole_study(serve, own_home):
         await call("accept", target=quoted)
         compiled = await call("compile", commit=True)
 
-        before, needed = files_in(root), {"diff": {"base": "HEAD"}, "read_findings": {"name": "sq-001"}}
-        reading = [name for name, tool in tools.items() if tool.annotations.read_only_hint]
+        before = files_in(root)
+        needed = {
+            "diff": {"base": "HEAD"},
+            "read_findings": {"name": "sq-001"},
+            "search": {"query": "efficiency"},
+            "read_source": {"source": quoted},
+        }
+        reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint} - {"read_more"}
         for name in reading:
             await call(name, **needed.get(name, {}))
-        assert len(reading) == 8 and files_in(root) == before
-        page = await call("read_report")
-        assert (
-            page["text"] + (await call("read_report", offset=page["next_offset"]))["text"]
-            == (root / compiled["path"]).read_text()
-        )
+        assert len(reading) == 13 and files_in(root) == before
+        assert await call.everything("read_report", "text") == (root / compiled["path"]).read_text()
 
-    serve(story)
+    converse(tmp_path / "root", story)
     assert not (own_home / "cache").exists()
 
 
-def test_it_keeps_to_its_root(serve, study, tmp_path):
+def test_it_keeps_to_its_root(study, tmp_path):
     dr.plan("Above?", out=tmp_path / "root.json", commit=False)
     (tmp_path / "secret.txt").write_text(SOURCE)
     before = files_in(tmp_path)
@@ -103,7 +79,110 @@ def test_it_keeps_to_its_root(serve, study, tmp_path):
         for path in ("../new", "link/new"):
             assert "outside" in await call.error("plan", question="Q?", study=path)
         await call("plan", question="Q?")
-        assert "outside" in await call.error("record", entries=[item(source_file="../secret.txt")])
+        (id,) = (await call("record", entries=[item(excerpt=QUOTE)]))["ids"]
+        (root / "secret-link.txt").symlink_to(tmp_path / "secret.txt")
+        for path in ("../secret.txt", str(tmp_path / "secret.txt"), "secret-link.txt"):
+            capture = {"url": "https://trial.org/page", "source_file": path}
+            (root / "list.json").write_text(json.dumps([capture]))
+            for tool, arguments in [
+                ("record", {"entries": [item(source_file=path)]}),
+                ("attach_source", {"id": id, "source_file": path}),
+                ("edit", {"ids": [id], "fields": {"source_file": path}}),
+                ("edit", {"ids": [id], "fields": {"Source File": path}}),
+                ("import_sources", {"path": path, "subquestion": "sq-001"}),
+                ("recheck", {"captures": [capture], "by": "CI"}),
+                ("recheck", {"file": path, "by": "CI"}),
+                ("recheck", {"file": "list.json", "by": "CI"}),
+                ("recheck_retractions", {"file": path}),
+            ]:
+                assert "outside" in await call.error(tool, **arguments), (tool, arguments)
+        assert "outside" in await call.error("import_sources", path="link", subquestion="sq-001")
+        assert "no study" in await call.error("import_sources", path=".", subquestion="sq-001")
 
-    serve(story)
+    converse(tmp_path / "root", story)
     assert {path: data for path, data in files_in(tmp_path).items() if not path.startswith("root/")} == before
+
+
+def test_search_keeps_to_a_root_inside_a_larger_repository(tmp_path):
+    git(tmp_path, "init")
+    for folder in ("beside", "root/one", "root/two"):
+        dr.plan("Q?", out=tmp_path / folder)
+        dr.record(tmp_path / folder, [sourced(folder.replace("/", "-"))])
+
+    async def story(call, root):
+        found = await call.everything("search", "results", query="efficiency", all_studies=True, limit=1)
+        assert sorted(result["study"] for result in found) == ["one", "two"]
+
+    converse(tmp_path / "root", story)
+
+
+def test_save_search_quote_audit_and_recheck(tmp_path):
+    url = "https://trial.org/page"
+
+    async def story(call, root):
+        await call("plan", question="Q?", depth="overview", subquestions=QUESTIONS, study="a", require_verified=True)
+        (root / "page.txt").write_text(SOURCE)
+        lead = {"subquestion_id": "sq-001", "url": url, "title": "Trial", "doi": "10.1234/trial", "status": "lead"}
+        await call("record", entries=[lead | {"source_file": "page.txt"}])
+        passage = (await call("search", query="efficiency"))["results"][0]["text"]
+        assert QUOTE in passage and (await call("read_source", source=url))["text"].strip() == SOURCE
+        entries = [{"subquestion_id": "sq-002", "url": url, "excerpt": passage}, item("b", "sq-003", excerpt=QUOTE)]
+        id, unsourced = (await call("record", entries=entries))["ids"]
+        assert (await call("status"))["counting"] == 1
+        assert "either" in await call.error("attach_source", id=unsourced)
+        (root / "b.txt").write_text(f"Another report. {SOURCE}")
+        assert (await call("attach_source", id=unsourced, source_file="b.txt"))["quote"] == "verified"
+        (moved,) = (await call("edit", ids=[id], fields={"subquestion_id": "sq-001", "relevance": 0.9}))["items"]
+        assert (moved["subquestion_id"], moved["quote"], moved["relevance"]) == ("sq-001", "verified", 0.9)
+        assert (await call("list_sources"))["total"] == 2
+
+        await call("write_findings", name="sq-001", text=f"---\nconfidence: low\n---\n{QUOTE[:-1]} [@{id}].")
+        await call("write_findings", name="recommendation", text="Try one first {own}.")
+        await call("write_findings", name="comparison", text="| Option | Cost |\n|---|---|\n| Heat pump | ? |")
+        assert (await call("status"))["subquestions"][0]["confidence"] == "low"
+        assert "Try one first" in (await call("read_report", brief=True))["text"]
+        assert (await call("compile", brief=True))["path"] == "a/brief.md"
+        assert "a/brief.md" in map(str, files_in(root))
+
+        checked = await call("check")
+        assert checked["ok"] and len(checked["notes"]) == checked["total_notes"] > 0
+        assert not (await call("check", require_audit=True))["ok"]
+        (statement,) = (await call("list_statements"))["statements"]
+        verdicts = [{"id": statement["id"], "verdict": "supported"}, {"id": "0" * 12, "verdict": "supported"}]
+        audited = await call("record_verdicts", verdicts=verdicts, by="A second model")
+        assert (audited["recorded"], audited["stale"]) == (1, ["0" * 12])
+        assert (await call("check", require_audit=True))["ok"]
+
+        assert url in (await call("recheck_urls"))["urls"]
+        (root / "new.txt").write_text(SOURCE.replace("2.0", "1.5"))
+        tried = await call("recheck", captures=[{"url": url, "source_file": "new.txt"}], write=False)
+        assert (tried["changed"], tried["file"]) == (1, None)
+        (root / "list.json").write_text(json.dumps([{"url": url, "source_file": "page.txt"}]))
+        assert (await call("recheck", file="list.json", by="CI"))["found"] == 1
+        (root / "retractions.csv").write_text(RETRACTIONS)
+        assert id in (await call("recheck_retractions", file="retractions.csv"))["retracted"]
+
+        await call("plan", question="Another?", study="b")
+        imported = await call("import_sources", path="a", subquestion="sq-001", study="b")
+        assert imported["added"] == 2 and "rejected" in " ".join(imported["warnings"])
+        (root / "refs.ris").write_text("TY  - JOUR\nTI  - Noise\nUR  - https://noise.org/\nER  -\n")
+        assert (await call("import_sources", path="refs.ris", subquestion="sq-002", study="b"))["added"] == 1
+        (root / "b/findings").mkdir(exist_ok=True)
+        (root / "b/findings/recommendation.md").write_text("Wait {own}.\n")
+        assert (await call("commit", study="b"))["commit"]
+
+    converse(tmp_path / "root", story)
+
+
+def test_no_tool_takes_an_unknown_argument_or_a_command(tmp_path):
+    async def story(call, root):
+        for tool in (await call.client.list_tools()).tools:
+            assert tool.input_schema["additionalProperties"] is False
+            assert "Unknown: judge, command." in await call.error(tool.name, judge="true", command="true")
+        assert "subquestions" in await call.error("plan", question="Q?", sub_questions=["A?"])
+        assert files_in(root) == {}
+        assert "list_studies" in await call.error("judge")
+        # Claude Code cuts a server's instructions at 2 KB.
+        assert "fresh reader" in call.client.instructions and len(call.client.instructions) < 2000
+
+    converse(tmp_path / "root", story)

@@ -3,7 +3,8 @@
 from dr.mcp.tools.correcting import CorrectingTools
 from dr.mcp.tools.gathering import GatheringTools
 from dr.mcp.tools.planning import PlanningTools
+from dr.mcp.tools.reading import ReadingTools
 from dr.mcp.tools.verifying import VerifyingTools
 from dr.mcp.tools.writing import WritingTools
 
-GROUPS = (PlanningTools, GatheringTools, CorrectingTools, WritingTools, VerifyingTools)
+GROUPS = (PlanningTools, GatheringTools, ReadingTools, CorrectingTools, WritingTools, VerifyingTools)

@@ -34,6 +34,7 @@ class PlanningTools(ToolGroup):
         depth: Literal["overview", "thorough", "exhaustive"] = "thorough",
         language: Literal["en", "zh"] | None = None,
         method_note: Annotated[str, Field(description="For the report: who searched and rated, and how.")] = "",
+        require_verified: Annotated[bool, Field(description="Only quotes found in a saved source count.")] = False,
         study: Annotated[
             str, Field(description="A new folder under the root. Default: named after the question.")
         ] = "",
@@ -45,6 +46,7 @@ class PlanningTools(ToolGroup):
             subquestions=subquestions or (),
             language=language,
             method_note=method_note,
+            require_verified=require_verified,
             out=self.root.path(study or default_folder(question)),
         )
 

@@ -30,7 +30,7 @@ def test_huge_texts(tmp_path, filler, monkeypatch):
             sourced("a", title=huge(60_000), note=huge(60_000), authors=[f"{huge(50)} {n}" for n in range(900)]),
             item("b", excerpt=huge(30_000), source_text=f"Before. {huge(30_000)} After."),
             *(item(f"lead{n}", "sq-002", title=huge(3000), status="lead", excerpt="") for n in range(20)),
-            *({"subquestion_id": "sq-003", "query": f"{n} {huge(9000)}"} for n in range(8)),
+            *({"subquestion_id": "sq-003", "query": f"{n} {huge(1900)}"} for n in range(30)),
         ]
         first, second, *_ = (await call.whole("record", entries=entries))["ids"]
         prose = "".join(f"Claim {n} is {huge(600)} [@{first}; @{second}].\n\n" for n in range(3))

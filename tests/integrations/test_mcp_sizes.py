@@ -7,11 +7,12 @@ import msgspec
 import pytest
 
 import dr
+from dr.api import searching
 from dr.mcp.fitting import MOST_CHARS, Fitter, size
 from tests.integrations.mcp_client import converse, put_back
 from tests.support import QUESTIONS, item, sourced
 
-FILLERS = {"english": "cold weather ", "chinese": "热泵在严寒中仍然高效。", "escapes": '"\\\\" 😀 '}
+FILLERS = {"english": "cold weather ", "chinese": "热泵在严寒中仍然高效。", "escapes": '"\\\\" 😀 ice '}
 
 
 def plain(result):
@@ -40,15 +41,15 @@ def test_huge_texts(tmp_path, filler, monkeypatch):
             ("list_evidence", "items", {"include_all": True}, dr.evidence("s", include_all=True)),
             ("fetches", "fetches", {}, dr.fetches("s")),
             ("fetches", "suggestions", {}, dr.fetches("s")),
-            ("list_sources", "sources", {}, dr.sources("s")),
+            ("list_sources", "sources", {}, searching.sources("s")),
             ("list_statements", "statements", {"limit": 2}, dr.audit_statements("s")),
             ("check", "problems", {}, dr.check("s")),
             ("check", "notes", {"limit": 2}, dr.check("s")),
-            ("search", "results", {"query": "efficiency"}, dr.search("s", "efficiency")),
+            ("search", "results", {"query": "efficiency"}, searching.search("s", "efficiency")),
         ]:
             assert await call.everything(tool, field, **arguments) == plain(expected)[field], tool
         assert await call.everything("read_report", "text") == dr.render("s").content.decode()
-        assert await call.whole("read_source", source=first) == plain(dr.sources("s", first))
+        assert await call.whole("read_source", source=first) == plain(searching.sources("s", first))
         assert len(await call.pages("diff", base="HEAD~2")) >= 1
         await call("search", query=huge(60_000))
         await call("reject", target=first, reason=huge(60_000))
@@ -79,7 +80,7 @@ def test_hundreds_of_subquestions_and_refusals(tmp_path):
         listed = await call.pages("list_evidence", limit=100)
         assert len(listed) < 6 and sum(len(page["items"]) for page in listed) == 60
         assert list(listed[0]["subquestions"].values()) == questions
-        assert "sq-300" in await call.error("record", entries=[item(subquestion=f"no-{n}") for n in range(90)])
+        assert "entry 89," in await call.error("record", entries=[item(subquestion=f"no-{n}") for n in range(90)])
 
     converse(tmp_path / "root", story)
 

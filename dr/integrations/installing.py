@@ -29,10 +29,9 @@ def starting_folder(study: StudyPath) -> Path:
     return locate(study).plan_file.parent
 
 
-def install(top: Path, files: dict[str, str], result: Installed, may_link: bool = False) -> Installed:
-    if not may_link:
-        for name in files:
-            require_inside(top, (top / name).parent)
+def install(top: Path, files: dict[str, str], result: Installed) -> Installed:
+    for name in files:
+        require_inside(top, (top / name).parent)
     for name, text in files.items():
         path = _in_any_case(top / name)
         shown = shown_path(path)

@@ -18,7 +18,7 @@ def find_dr():
             pythons.insert(0, file.read().strip())
     for python in filter(os.path.isfile, pythons):
         # -P keeps a folder named dr in the working folder from being imported instead.
-        if subprocess.call([python, "-P", "-c", "import dr.api"], stderr=subprocess.DEVNULL) == 0:
+        if subprocess.call([python, "-P", "-c", "import dr.cli"], stderr=subprocess.DEVNULL) == 0:
             return [python, "-P", "-m", "dr"]
     return None
 

@@ -7,7 +7,6 @@ import msgspec
 import pytest
 
 import dr
-from dr.api import searching
 from dr.mcp.fitting import MOST_CHARS, Fitter, size
 from tests.integrations.mcp_client import converse, put_back
 from tests.support import QUESTIONS, item, sourced
@@ -34,22 +33,22 @@ def test_huge_texts(tmp_path, filler, monkeypatch):
             *({"subquestion_id": "sq-003", "query": f"{n} {huge(1900)}"} for n in range(30)),
         ]
         first, second, *_ = (await call.whole("record", entries=entries))["ids"]
-        prose = "".join(f"Claim {n} is {huge(600)} [@{first}; @{second}].\n\n" for n in range(3))
+        prose = "".join(f"Claim {n} holds [@{first}; @{second}].\n\n" for n in range(3))
         await call.whole("write_findings", name="sq-001", text=prose)
 
         for tool, field, arguments, expected in [
             ("list_evidence", "items", {"include_all": True}, dr.evidence("s", include_all=True)),
             ("fetches", "fetches", {}, dr.fetches("s")),
             ("fetches", "suggestions", {}, dr.fetches("s")),
-            ("list_sources", "sources", {}, searching.sources("s")),
+            ("list_sources", "sources", {}, dr.sources("s")),
             ("list_statements", "statements", {"limit": 2}, dr.audit_statements("s")),
             ("check", "problems", {}, dr.check("s")),
             ("check", "notes", {"limit": 2}, dr.check("s")),
-            ("search", "results", {"query": "efficiency"}, searching.search("s", "efficiency")),
+            ("search", "results", {"query": "efficiency"}, dr.search("s", "efficiency")),
         ]:
             assert await call.everything(tool, field, **arguments) == plain(expected)[field], tool
         assert await call.everything("read_report", "text") == dr.render("s").content.decode()
-        assert await call.whole("read_source", source=first) == plain(searching.sources("s", first))
+        assert await call.whole("read_source", source=first) == plain(dr.sources("s", first))
         assert len(await call.pages("diff", base="HEAD~2")) >= 1
         await call("search", query=huge(60_000))
         await call("reject", target=first, reason=huge(60_000))

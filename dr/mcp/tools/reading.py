@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dr.api import searching
-from dr.library.listing import SourceList
+import dr
 from dr.mcp.declaring import Limit, Offset, StudyArgument, ToolEffect, ToolGroup, tool
 from dr.mcp.pages import SearchPage, page_fields
 
@@ -28,15 +27,13 @@ class ReadingTools(ToolGroup):
         start = self.root.whole() if all_studies else self.root.study(study)
         # One more than the page shows whether another follows.
         wanted = offset + limit + 1
-        result = searching.search(
-            start, query, source=source, all_studies=all_studies, limit=wanted, within=self.root.folder
-        )
+        result = dr.search(start, query, source=source, all_studies=all_studies, limit=wanted, within=self.root.folder)
         return SearchPage(**page_fields(result, _SEARCH_LISTS, offset, limit))
 
     @tool(ToolEffect.READS, paged=("sources",))
-    def list_sources(self, offset: Offset = 0, limit: Limit = 25, study: StudyArgument = "") -> SourceList:
+    def list_sources(self, offset: Offset = 0, limit: Limit = 25, study: StudyArgument = "") -> dr.SourceList:
         """The study's sources, each with its saved versions and the ids that quote it."""
-        return searching.sources(self.root.study(study), offset=offset, limit=limit)
+        return dr.sources(self.root.study(study), offset=offset, limit=limit)
 
     @tool(ToolEffect.READS)
     def read_source(
@@ -45,6 +42,6 @@ class ReadingTools(ToolGroup):
         page: Annotated[str | int | None, Field(description="A printed page, or a time such as 12:30.")] = None,
         offset: Offset = 0,
         study: StudyArgument = "",
-    ) -> SourceList:
+    ) -> dr.SourceList:
         """A source's saved text, a window or a page at a time."""
-        return searching.sources(self.root.study(study), source, page=page, offset=offset)
+        return dr.sources(self.root.study(study), source, page=page, offset=offset)

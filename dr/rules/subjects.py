@@ -53,6 +53,8 @@ def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closene
         is_sure = not case.is_loose and any(_is_asked_name(case, rival) for rival in rivals)
     else:
         is_sure = closeness >= 0.75 and len(known) < _CROWD and case.statement.form != Form.HEADING
+    if case.is_long and not any((rival.before, rival.after) == (name.before, name.after) for rival in swapped):
+        is_sure = False
     message = f"This names “{name.word.written}”, which the evidence cited here does not."
     if shown := swapped or [rival for rival in rivals if not rival.is_uncertain and not rival.word.written.isupper()]:
         message += f" It names “{shown[0].word.written}”."
@@ -90,9 +92,14 @@ def _takes_place_of(name: Name, rival: Name) -> bool:
 
 
 def _is_subject(name: Name, evidence: Reading) -> bool:
-    """Whether a verb, a version or the end of a label follows it. "Hidden races" opens with no name."""
-    if name.is_possessive or name.after in ("|", ":") or name.after[:1].isdigit():
+    """Whether a verb, a figure or the end of a label follows it. "Hidden races" opens with no name."""
+    second = lower_at(name.reading.tokens, name.word.end + 1)
+    if name.is_possessive or name.after == "|" or name.after[:1].isdigit():
         return True
+    if name.after == ":":
+        return any(figure.start == name.word.end + 1 for figure in name.reading.quantities)
+    if name.after in grammar("adverbs"):
+        return second in grammar("verbs") or second.endswith(("s", "ed"))
     if name.after in grammar("verbs") or name.after.endswith("ed"):
         return True
     following = next((word for word in name.reading.words if word.start == name.word.end), None)

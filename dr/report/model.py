@@ -108,9 +108,13 @@ class Finding(Composite):
 
 
 class Aside(Composite):
-    """An item that does not count, with its sub-question, its quote and the reason."""
+    """An item that does not count, with its sub-question and the reason.
+
+    `plain` leaves its words out, lest they be read as evidence. A web page can set them apart, and shows `with_quote`.
+    """
 
     item: Evidence
+    with_quote: Sequence[Block]
 
 
 class SectionKey(State):

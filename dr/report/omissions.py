@@ -1,5 +1,6 @@
 """What the report does not cover: gaps, reservations, and the items set aside."""
 
+from dr.model.evidence import Evidence
 from dr.analysis import gaps
 from dr.analysis.coverage import SetAside, Topic
 from dr.base.text import decimal, shorten
@@ -98,14 +99,15 @@ def _aside(entry: SetAside, draft: Draft) -> Aside:
     if draft.names_files:
         source += words.inlines("bracketed", text=[quotes.file_link(item)])
     content = words.inlines("aside.line", source=source, reason=reason)
-    return Aside([Paragraph([*content, Break(), *_offered(entry, draft)])], item)
-
-
-def _offered(entry: SetAside, draft: Draft) -> list[Inline]:
-    """What the item said, and under which sub-question."""
-    words, item = draft.words, entry.item
     topic = draft.assessment.topics.get(item.subquestion_id)
     question = topic.subquestion.label if topic else item.subquestion_id
+    plain = Paragraph([*content, " ", words("aside.for", question=question)])
+    return Aside([plain], item, [Paragraph([*content, Break(), *_offered(item, question, draft)])])
+
+
+def _offered(item: Evidence, question: str, draft: Draft) -> list[Inline]:
+    """What the item said, and under which sub-question."""
+    words = draft.words
     said = quotes.excerpt(item, words)
     if item.excerpt and not item.paraphrase:
         said = words.inlines("quoted", text=said)

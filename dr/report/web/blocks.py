@@ -92,7 +92,7 @@ class BlockHtml:
             case Verdicts():
                 return tag("div", self.write(block.plain), class_="verdicts")
             case Aside():
-                return tag("div", map(self._aside_part, block.plain), class_="aside")
+                return tag("div", map(self._aside_part, block.with_quote), class_="aside")
         return self.write(block.plain)
 
     def _overview(self, overview: FindingsTable) -> Iterator[str]:

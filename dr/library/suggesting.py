@@ -4,6 +4,7 @@ The work is bounded, by the files alone: the same study gives the same passages 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
@@ -15,6 +16,8 @@ from dr.base.text import comparable, count
 from dr.library import cataloguing
 from dr.library.catalogue import Holding
 from dr.library.fetch_list import SuggestedPassages
+from dr.library.index import NoFullTextSearch
+from dr.library.outline import needle
 from dr.library.query import Words, parse
 from dr.library.ranking import Ranking, Shelf
 from dr.library.scoring import MatchedSentence
@@ -32,7 +35,9 @@ _MOST_ANSWERS = 3
 _MOST_OBJECTIONS = 2
 # Of a sub-question's evidence, only this many of the strongest quotes are held against the sources.
 _MOST_QUOTES = 3
-_MOST_WEIGHED = 40
+# Of the best sentences, this many are judged by their terms, and this many are then read.
+_MOST_SENTENCES = 200
+_MOST_READ = 40
 _ENOUGH_KEYS = 3
 _GOOD_SHARE = 0.4
 
@@ -48,7 +53,10 @@ def suggested_passages(opened: Opened) -> SuggestedPassages:
     if not holdings:
         return SuggestedPassages()
     selection = Selection(opened.location, {holding.snapshot for holding in holdings}, holdings, "suggestions")
-    return with_shelves([selection], lambda shelves: _Suggester(opened, shelves).passages())
+    try:
+        return with_shelves([selection], lambda shelves: _Suggester(opened, shelves).passages())
+    except NoFullTextSearch:
+        return SuggestedPassages()
 
 
 def _chosen_holdings(opened: Opened) -> list[Holding]:
@@ -132,7 +140,8 @@ class _Suggester:
         return _varied(against, _MOST_OBJECTIONS)
 
     def _ranked(self, text: str) -> list[tuple[Holding, MatchedSentence]]:
-        return Ranking(self._shelves, text, background=self._assessment.plan.question).sentences()
+        ranking = Ranking(self._shelves, text, background=self._assessment.plan.question)
+        return ranking.sentences()[:_MOST_SENTENCES]
 
     def _keys(self, text: str) -> set[Words]:
         return self._stemmed(parse(text, self._languages, has_phrases=False).keys)
@@ -157,15 +166,17 @@ class _Suggester:
         return len(has & telling) >= needed and len(has & (asked | self._subject)) >= 2
 
     def _unquoted(self, topic: Topic, found: Iterable[tuple[Holding, MatchedSentence]]) -> Iterator[_Candidate]:
-        recorded = [*topic.counting, *(entry.item for entry in topic.set_aside)]
-        for holding, sentence in islice(found, _MOST_WEIGHED):
+        recorded = defaultdict(list)
+        for item in [*topic.counting, *(entry.item for entry in topic.set_aside)]:
+            recorded[item.source].append(item)
+        for holding, sentence in islice(found, _MOST_READ):
             shown = self._shown(holding.snapshot)
             if shown is None:
                 continue
             text = shown.passage(sentence.start, sentence.end)
             start, end = shown.in_saved_text(sentence.start, sentence.end)
             quoting = {quote.id for quote in holding.quotes if quote.start < end and start < quote.end}
-            if not any(_quotes(item, quoting, text) for item in recorded if item.source == holding.source):
+            if not any(_quotes(item, quoting, text) for item in recorded[holding.source]):
                 locator = shown.locator(sentence.start, sentence.end)
                 passage = SavedPassage(text, holding.url, holding.title, holding.snapshot, locator)
                 yield _Candidate(holding.source, sentence, passage)
@@ -180,8 +191,8 @@ def _quotes(item: Evidence, quoting: set[str], text: str) -> bool:
     """By its place, or else by its words, as when it quotes another saved text of the source."""
     if any(file.id in quoting for file in item.files):
         return True
-    excerpt, sentence = " ".join(words_of(item.excerpt)), " ".join(words_of(text))
-    return bool(excerpt) and (excerpt in sentence or sentence in excerpt)
+    excerpt, sentence = needle(words_of(item.excerpt)), needle(words_of(text))
+    return bool(excerpt.strip()) and (excerpt in sentence or sentence in excerpt)
 
 
 def _varied(passages: Iterable[SavedPassage], limit: int) -> list[SavedPassage]:

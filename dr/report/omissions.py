@@ -1,9 +1,9 @@
 """What the report does not cover: gaps, reservations, and the items set aside."""
 
-from dr.model.evidence import Evidence
 from dr.analysis import gaps
 from dr.analysis.coverage import SetAside, Topic
 from dr.base.text import decimal, shorten
+from dr.model.evidence import Evidence
 from dr.model.states import Stance
 from dr.prose.document import Block, Break, Bullets, Heading, Inline, Paragraph, Styled
 from dr.report import quotes

@@ -125,7 +125,10 @@ def test_gaps_say_why(tmp_path):
         ("0", "All that was found is set aside"),
     ]
     assert (
-        "relevance 0.20 is below 0.4" in report and "Reason: Retracted" in report and "(For “C”)" in report and "Set aside." not in report
+        "relevance 0.20 is below 0.4" in report
+        and "Reason: Retracted" in report
+        and "(For “C”)" in report
+        and "Set aside." not in report
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import dr
+from dr.store.kinds import KINDS
 from tests.support import Study, files_in, item, run
 
 FROZEN = Path(__file__).with_name("format-1")
@@ -49,6 +50,28 @@ def test_the_frozen_format_1_study_opens_whole(tmp_path):
     before = files_in(study.root)
     study.add(item(subquestion="sq-003"))
     assert {path: data for path, data in before.items() if path != "plan.json"}.items() <= files_in(study.root).items()
+
+
+def test_the_frozen_study_with_every_kind_of_file_opens_whole():
+    """Never edit every-kind/ or its expected items either. Its sources and readers are made up."""
+    study = FROZEN.with_name("every-kind")
+    assert {path.name for path in study.iterdir() if path.is_dir()} == set(KINDS)
+    assert json.loads(dr.export(study, "evidence").content) == json.loads(study.with_suffix(".json").read_bytes())
+    status = dr.status(study)
+    assert status.statements == dr.StatementCounts(total=7, own=1, supported=4, disputed=1, unaudited=1)
+    assert status.rechecks == dr.RecheckCounts(found=1, changed=1, unreachable=1, never=1)
+    assert [(entry.confidence, entry.ceiling, entry.reservations) for entry in status.subquestions] == [
+        ("moderate", "moderate", ["disputed-statement"]),
+        (None, "moderate", ["changed-source"]),
+        (None, "high", []),
+    ]
+    locators = {entry.id: entry.locator for entry in dr.evidence(study).items if entry.quote == "verified"}
+    assert locators == {"range": "pp. 41–42", "price": None, "charging": "12:30"}
+    codes = {found.code for found in dr.check(study).problems}
+    assert codes == {"statement-unsupported", "quote-changed", "placeholder-url"}
+    report = dr.render(study).content.decode()
+    for words in ("Lease two vans", "Resale", "It is the list price.", "10.5555/notice.1", "10.5555/notice.2", "43,000"):
+        assert words in report
 
 
 def test_a_newer_format_is_refused(study):

@@ -54,6 +54,17 @@ def describe_notice(notice: Notice) -> str:
     return words
 
 
+def _order(result: RecheckResult) -> tuple[str, int]:
+    return result.at, _GRAVITY[result.result]
+
+
+def _later(earlier: RecheckResult | None, result: RecheckResult) -> RecheckResult:
+    """A page that has gone away has not changed back."""
+    if earlier and earlier.result is RecheckOutcome.CHANGED and result.result is RecheckOutcome.UNREACHABLE:
+        return earlier
+    return result
+
+
 class Rechecks:
     def __init__(self, assessment: Assessment, files: Sequence[RecheckFile]) -> None:
         self._assessment = assessment
@@ -64,10 +75,14 @@ class Rechecks:
         return any(file.results for file in self.files)
 
     def of(self, item: Evidence) -> RecheckResult | None:
-        """The result that stands for this address and these words."""
+        """The result that stands for this address and these words, as any of the item's files spells them."""
         if not self._standing or item.paraphrase:
             return None
-        return self._standing.get((item.url, fingerprint(item.excerpt)))
+        results = (self._standing.get((file.url, fingerprint(file.excerpt))) for file in item.files)
+        standing = None
+        for result in sorted(filter(None, results), key=_order):
+            standing = _later(standing, result)
+        return standing
 
     @cached_property
     def _standing(self) -> dict[tuple[str, str], RecheckResult]:
@@ -78,11 +93,8 @@ class Rechecks:
         ]
         standing: dict[tuple[str, str], RecheckResult] = {}
         for _, result in sorted(dated, key=lambda pair: pair[0]):
-            earlier = standing.get((result.url, result.quote))
-            was_changed = earlier is not None and earlier.result is RecheckOutcome.CHANGED
-            # A page that has gone away has not changed back.
-            if not (was_changed and result.result is RecheckOutcome.UNREACHABLE):
-                standing[result.url, result.quote] = result
+            key = (result.url, result.quote)
+            standing[key] = _later(standing.get(key), result)
         return standing
 
     @cached_property
@@ -133,6 +145,8 @@ class Rechecks:
     def problems(self) -> Iterator[Problem]:
         for item, result in self.changed:
             message = f"The quote was not at {item.url} when {result.by} rechecked it on {result.at[:10]}."
+            if result.reason:
+                message += f" The words are there, but {result.reason}."
             if result.closest:
                 message += f" The closest passage: “{shorten(result.closest, 400)}”"
             remedy = "Record the page's new words and reject this item, or give the address of an archived copy."

@@ -17,7 +17,8 @@ def lost_support(before: Appraisal, after: Appraisal) -> list[Problem]:
     """Each new problem of the findings, with the words that it is about."""
     if not after.study.prose:
         return []
-    unchanged = _fingerprints(before) & _fingerprints(after)
+    old, new = _fingerprints(before), _fingerprints(after)
+    unchanged = {fingerprint for fingerprint, times in new.items() if times == old[fingerprint]}
     found = newly(_problems(before, unchanged), _problems(after, unchanged))
     found += _voided(before, after)
     return sorted(found, key=lambda lost: (lost.file, lost.line))
@@ -43,8 +44,8 @@ def newly(before: Iterable[Problem], after: Iterable[Problem]) -> list[Problem]:
     return new
 
 
-def _fingerprints(appraisal: Appraisal) -> set[str]:
-    return set(map(_fingerprint, appraisal.audit.standings))
+def _fingerprints(appraisal: Appraisal) -> Counter[str]:
+    return Counter(map(_fingerprint, appraisal.audit.standings))
 
 
 def _fingerprint(standing: Standing) -> str:

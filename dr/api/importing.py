@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from dr.base import limits
 from dr.base.errors import InputError, Unreadable
@@ -68,6 +69,8 @@ def import_study(
     """Bring another study's sources as leads with their saved text, or the items named in `ids` whole."""
     from dr.intake.other_study import Borrower
 
+    if os.path.isfile(other) and Path(other).suffix != ".json":
+        raise InputError(f"{other} is not a study, and only a study has items to name. Leave out --id.")
     opened = open_study(other)
     ids = [ids] if isinstance(ids, str) else ids
     with editing(study, commit) as editor:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from dr.analysis.conflicts import Targets
 from dr.base import limits
 from dr.base.errors import InputError, StudyError
-from dr.base.text import shorten
+from dr.base.text import shorten, some
 from dr.documents import reading
 from dr.documents.document import Document
 from dr.intake import attaching, copies, inputs
@@ -90,7 +91,26 @@ def correct(editor: Editor, ids: Sequence[str], correction: Correction) -> list[
     if target is not None:
         moved = [file for item in items for file in editor.after.item(item.id).files]
         moving.move_items(editor, list({file.id: file for file in moved}.values()), editor.before.subquestion(target))
+    for item in items:
+        _warn_of_twins(editor, item)
+    if fields.get("contradicts"):
+        _warn_of_unknown_opponents(editor, editor.after.item(items[0].id))
     return [editor.after.item(item.id) for item in items]
+
+
+def _warn_of_twins(editor: Editor, was: Evidence) -> None:
+    own = {file.id for file in was.files}
+    if others := [file.id for file in editor.after.item(was.id).files if file.id not in own]:
+        editor.warnings.append(
+            f"{was.id} is now one item with {some(others, 3)}, as they have the same sub-question, source and quote. "
+            "The lower rating holds, and an edit to one applies to all."
+        )
+
+
+def _warn_of_unknown_opponents(editor: Editor, item: Evidence) -> None:
+    targets = Targets(editor.after.assessment)
+    if unknown := [name for name in item.contradicts if not targets.is_known(name, item)]:
+        editor.warnings.append(f"{called('contradicts')}: no other item has the id or address {some(unknown, 3)}.")
 
 
 def _set(editor: Editor, file: Evidence, given: dict[str, Any]) -> None:

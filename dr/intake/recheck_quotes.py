@@ -11,6 +11,8 @@ from dr.intake.recheck_routes import Routes
 from dr.model.evidence import Evidence
 from dr.model.rechecks import RecheckOutcome
 from dr.model.states import Doubt, QuoteStatus
+from dr.quotes.reduced import Reduced
+from dr.quotes.remarks import Remark
 from dr.syntax.saved_text import SavedText
 
 _LONGEST_PASSAGE = 1500
@@ -25,6 +27,7 @@ _DOUBTS = {
     Doubt.TRUNCATED: "the capture was cut short",
     Doubt.SUMMARY: "the text is a model's answer about the page",
 }
+_DENIALS = (Remark.NEGATION_BEFORE, Remark.NEGATION_AFTER)
 _PAPER_KEYS = ("doi:", "arxiv:", "pmid:", "pmc:")
 
 
@@ -84,15 +87,32 @@ def _in_page(quotes: list[Evidence], page: CapturedPage) -> Iterator[Look]:
     source = SavedSource(saved)
     for item in quotes:
         checked = source.checked(item)
-        if checked.quote is QuoteStatus.VERIFIED:
+        if checked.quote is QuoteStatus.VERIFIED and not _is_undone(item, checked):
             yield Look(item, RecheckOutcome.FOUND, page.date, first_source="" if item.snapshot else document.text)
         elif document.doubt in _PARTS:
             yield _unreachable(item, page.date, _DOUBTS[document.doubt])
         elif _is_landing_page(item, saved):
             yield _unreachable(item, page.date, "the address leads to a page about the paper, not to its PDF")
+        elif checked.quote_remark == Remark.HIDDEN:
+            shown = SavedSource(SavedText(Reduced(saved.text, saved.hidden).text))
+            yield _changed(item, page.date, shown.hint(checked).closest, Remark.HIDDEN)
         else:
-            closest = shorten(source.hint(checked).closest, _LONGEST_PASSAGE)
-            yield Look(item, RecheckOutcome.CHANGED, page.date, closest)
+            reason = checked.quote_remark if checked.quote is QuoteStatus.VERIFIED else ""
+            yield _changed(item, page.date, source.hint(checked).closest, reason)
+
+
+def _is_undone(item: Evidence, checked: Evidence) -> bool:
+    """Whether the page has the words, but hides or denies them where the saved source does not."""
+    if checked.quote_remark == item.quote_remark:
+        return False
+    if checked.quote_remark == Remark.HIDDEN:
+        return True
+    # With no saved source to compare, a negation nearby is only a suspicion, which `dr check` reports.
+    return item.quote is QuoteStatus.VERIFIED and checked.quote_remark in _DENIALS
+
+
+def _changed(item: Evidence, date: str, closest: str, reason: str) -> Look:
+    return Look(item, RecheckOutcome.CHANGED, date, shorten(closest, _LONGEST_PASSAGE), reason=str(reason))
 
 
 def _is_landing_page(item: Evidence, capture: SavedText) -> bool:

@@ -9,6 +9,7 @@ from dr.base.errors import InputError
 from dr.base.text import shorten
 from dr.intake import record_file
 from dr.model.audits import AuditFile, VerdictEntry
+from dr.model.states import Verdict
 from dr.store import audit_file
 from dr.syntax import values
 from dr.workspace.editing import Editor
@@ -45,9 +46,11 @@ def validated(entries: Sequence[Any], lines: Sequence[int] = ()) -> list[Verdict
     """Raises InputError with all that is wrong. An entry whose verdict is left blank has not been judged."""
     verdicts: dict[str, VerdictEntry] = {}
     errors = []
+    blanks = 0
     for index, fields in enumerate(map(values.plain, entries)):
         place = f"entry {index} (line {lines[index]})" if lines else f"entry {index}"
         if _is_left_blank(fields):
+            blanks += 1
             continue
         try:
             entry = audit_file.read_entry(fields)
@@ -59,6 +62,8 @@ def validated(entries: Sequence[Any], lines: Sequence[int] = ()) -> list[Verdict
     if errors:
         message = "Nothing was recorded. Mend these and record again (entries count from 0):"
         raise InputError(message, errors[:_MOST_PROBLEMS])
+    if blanks and not verdicts:
+        raise InputError(f"Nothing was recorded: every verdict is blank. Give one of: {', '.join(Verdict)}.")
     return list(verdicts.values())
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dr.analysis.rechecks import standing_retraction
 from dr.base.errors import InputError
 from dr.base.text import count, shorten
 from dr.intake.rejecting import reject_files, restore_files
@@ -45,6 +46,8 @@ def accept(editor: Editor, target: str, whole_source: bool) -> Reviewed:
     first = files[0]
     is_one_lead = scope is Scope.ITEM and first.status is ItemStatus.LEAD
     if first.source in editor.before.assessment.rejected_sources:
+        if scope is Scope.ITEM and _is_all_of_a_retracted_source(editor, files):
+            scope, is_one_lead = Scope.SOURCE, False
         if scope is Scope.ITEM:
             raise InputError(f"Its whole source is rejected. `dr accept {first.id} --source` restores that.")
         files = [file for file in files if file.rejected_scope is Scope.SOURCE]
@@ -54,6 +57,14 @@ def accept(editor: Editor, target: str, whole_source: bool) -> Reviewed:
     if not editor.changes:
         editor.warnings.append(f"{target} was not rejected, so nothing changed.")
     return _reviewed(editor, files, scope, "Accept", "")
+
+
+def _is_all_of_a_retracted_source(editor: Editor, files: list[Evidence]) -> bool:
+    """A recheck names a retracted source by its items' ids, so the id of its only item stands for it."""
+    source = files[0].source
+    if standing_retraction(editor.before.appraisal.rechecks.notices(source)) is None:
+        return False
+    return len(files) == sum(file.source == source for file in editor.before.assessment.files)
 
 
 def _named(editor: Editor, target: str, whole_source: bool) -> tuple[list[Evidence], Scope]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from dr.base.resources import require
 from dr.references import names
+from dr.references.dates import date_parts
 from dr.references.kinds import Kind, kind_named
 from dr.references.model import Record, first, page_span
 
@@ -65,7 +66,7 @@ def _from_ris(line: int, entry: dict[str, Any]) -> Record:
         line,
         title=first(entry, "title", "primary_title", "short_title"),
         authors=list(map(_ris_name, entry.get("authors", entry.get("first_authors", ())))),
-        published=next((date for date in dates if re.match(r"\d{4}", date)), ""),
+        published=next((date for date in dates if date_parts(date)), ""),
         abstract=first(entry, "abstract", "notes_abstract"),
         doi=first(entry, "doi"),
         pmid=first(entry, "accession_number") if from_pubmed else "",

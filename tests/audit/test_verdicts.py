@@ -160,3 +160,10 @@ def test_without_the_policy_a_new_rule_gives_a_note(study):
     result = dr.check(study, strict=True)
     (note,) = (note for note in result.notes if note.code == "direction-reversed")
     assert result.ok and "policy.check_statements" in note.remedy
+
+
+def test_a_list_that_nobody_filled_in_is_refused(study, ids):
+    blank = {"id": ids[0], "verdict": None}
+    with pytest.raises(dr.InputError, match="every verdict is blank"):
+        dr.record_verdicts(study, [blank], "Reader")
+    assert dr.record_verdicts(study, [blank, {"id": ids[1], "verdict": "supported"}], "Reader").recorded == 1

@@ -211,3 +211,28 @@ def test_a_page_cannot_write_into_the_review(study):
     html = github_html(study.run("recheck", *options, stdin=json.dumps(captures), status=1).stdout)
     assert html.xpath("//img | //a | //b | //h1") == [] and "@admin" not in html.text_content()
     assert "0 of 2 quotes found" in html.text_content() and "<img src=x>" in html.text_content()
+
+
+def test_words_that_the_page_hides_are_not_found(study):
+    study.add(quoting(URL))
+    html = f"<html><body><p>{NEW_WORDS}</p><p hidden>{QUOTE}</p></body></html>"
+    (hidden,) = dr.recheck(study, [{"url": URL, "source_text": html}], by="CI").items
+    assert (hidden.result, hidden.closest) == ("changed", NEW_WORDS) and "hides" in hidden.reason
+    assert "hides these words" in study.run("check").stdout
+
+
+def test_words_that_the_page_has_come_to_deny_are_not_found(study):
+    sold, withdrawn = "The plan is sold with free backups.", "The plan is not sold with free backups."
+    study.add(item(url=URL, excerpt="sold with free backups", source_text=f"{TEXT} {sold}"))
+    (denied,) = dr.recheck(study, [{"url": URL, "source_text": f"{TEXT} {withdrawn}"}], write=False).items
+    assert (denied.result, denied.closest) == ("changed", withdrawn)
+
+
+@pytest.mark.parametrize("twin", ["aaa", "zzz"])
+def test_a_result_outlives_a_twin_that_spells_the_address_otherwise(study, twin):
+    id = study.add(quoting(URL))
+    dr.recheck(study, [DEARER], by="CI")
+    study.write(f"evidence/sq-001/{twin}.md", study.file(id).read_text().replace(URL, f"{URL}/?utm_source=mail"))
+    assert counts(study) == {"changed": 1}
+    dr.recheck(study, [DOWN], by="CI")
+    assert counts(study) == {"changed": 1}

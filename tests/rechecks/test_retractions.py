@@ -116,3 +116,16 @@ def test_a_wrong_or_cut_file_is_never_a_clean_result(study):
         dr.recheck_retractions(study, b"<html>Sign in</html>")
     (warning,) = dr.recheck_retractions(study, listing(REINSTATED, RETRACTED)[:-90]).warnings
     assert "1 row did not fit" in warning
+
+
+def test_the_id_of_its_only_item_restores_a_retracted_source(study):
+    id = study.add(PAPER)
+    dr.recheck_retractions(study, listing(RETRACTED))
+    assert dr.accept(study, id).scope == "source" and study.have()[0] == 1
+
+
+def test_the_id_of_one_item_among_several_does_not(study):
+    id, _ = study.record(PAPER, PAPER | {"excerpt": "Other words."}).ids
+    dr.recheck_retractions(study, listing(RETRACTED))
+    with pytest.raises(dr.InputError, match="--source"):
+        dr.accept(study, id)

@@ -106,3 +106,9 @@ def test_bibtex_says_who_is_a_person():
 def test_a_table_that_other_programs_have_rewritten():
     (lead,) = imported('Title,Authors,Year,Volume\nT,"Doe, J., Roe K.&nbsp;",2020.0,12.0\n')
     assert (lead.authors, lead.published, lead.volume) == (("Doe, J.", "Roe K."), "2020", "12")
+
+
+def test_a_ris_date_may_begin_with_its_month(study):
+    dr.import_leads(study, b"TY  - RPRT\nTI  - Prices\nDA  - March 2024\nER  - \n", "sq-001")
+    (lead,) = dr.evidence(study, include_all=True).items
+    assert dates.date_parts(lead.details["published"]) == [2024, 3]

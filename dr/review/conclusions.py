@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from dr.base.text import count, out_of, percent, shorten, some
+from dr.base.text import count, percent, shorten, some
 from dr.model.paths import findings_path
 from dr.model.problems import Problem
 from dr.model.states import Verdict
 from dr.review import words
-from dr.review.changes import Certainty, ConfidenceChange, Diff, ReferenceChange, StatementChange, VerdictChange
+from dr.review.changes import Certainty, ConfidenceChange, Diff, ReferenceChange, Shift, StatementChange, VerdictChange
 from dr.review.item_lines import field_line
 from dr.review.states import OtherCode, ShiftKind, StatementChangeKind, VerdictChangeKind
-from dr.review.styles import DiffStyle
+from dr.review.styles import DiffStyle, abridged
 from dr.review.verdicts import is_called_out
 
 _LONGEST_MESSAGE = 1_000
@@ -33,8 +33,11 @@ def headline(diff: Diff, style: DiffStyle) -> str:
         parts.append("New study")
     if diff.is_deleted_study:
         parts.append("Study deleted")
-    if statements := sum(1 for change in diff.statements if change.id):
-        parts.append(style.strong.format(f"{count(statements, 'statement')} changed"))
+    statements = [change for change in diff.statements if change.id]
+    if statements:
+        is_all_new = all(change.change is StatementChangeKind.ADDED for change in statements)
+        verb = "added" if is_all_new else "changed"
+        parts.append(style.strong.format(f"{count(len(statements), 'statement')} {verb}"))
     before, after = percent(diff.coverage.before), percent(diff.coverage.after)
     parts.append(f"Coverage {after}" if before == after else style.strong.format(f"Coverage {before} → {after}"))
     if diff.done:
@@ -71,8 +74,12 @@ def _place(found: Problem | StatementChange | VerdictChange, style: DiffStyle) -
 
 def _statement(change: StatementChange, style: DiffStyle) -> str:
     if change.change is StatementChangeKind.MOVED:
-        return f"{_place(change, style)} moved here: {style.text(shorten(change.after, 160))}"
-    return f"{_place(change, style)} {style.compared(change.words)}"
+        return f"{_place(change, style)} {style.strong.format('moved here:')} {style.text(shorten(change.after, 160))}"
+    if change.change is StatementChangeKind.EDITED:
+        return f"{_place(change, style)} {style.compared(change.words)}"
+    text = change.after if change.change is StatementChangeKind.ADDED else change.before
+    label = style.strong.format(f"{change.change}:")
+    return f"{_place(change, style)} {label} {style.text(abridged(text, _LONGEST_MESSAGE))}"
 
 
 def _confidence(change: ConfidenceChange, style: DiffStyle) -> str:
@@ -104,7 +111,13 @@ def _shifts(diff: Diff, style: DiffStyle) -> Iterator[str]:
         for shift in diff.subquestions:
             if shift.change is change:
                 asked = f"{style.code(shift.id)} {style.text(shorten(shift.question, 400))}"
-                yield f"{style.strong.format(label + ':')} {asked} ({out_of(shift.have, shift.target)})"
+                yield f"{style.strong.format(label + ':')} {asked} ({_tally(shift)})"
+
+
+def _tally(shift: Shift) -> str:
+    if shift.have > shift.target:
+        return f"{shift.have} sources, {shift.target} needed"
+    return f"{shift.have} of {shift.target}"
 
 
 def _lost(diff: Diff) -> Iterator[Problem]:

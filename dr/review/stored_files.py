@@ -64,6 +64,8 @@ def stored_changes(before: Opened, after: Opened) -> list[StoredChange]:
 
 def explained(changes: list[StoredChange], before: Opened, after: Opened, diff: Diff) -> _Told:
     """`diff` holds what has been named so far, which is not said again."""
+    new_rounds = [file.new for file in changes if file.kind is kinds.ROUNDS and file.change is FileChangeKind.ADDED]
+    yield from _searches_logged(new_rounds)
     explainer = _Explainer(before, after, diff)
     for file in changes:
         yield from explainer.rules.get(file.kind, _named)(file)
@@ -113,9 +115,11 @@ class _Explainer:
 
     def _round(self, file: StoredChange) -> _Told:
         if file.change is FileChangeKind.ADDED:
-            logged = list(_logged(file.new))
-            yield from logged
-            if not logged and file.new.number not in self._rounds_of_added:
+            if file.new.refused:
+                refused = count(len(file.new.refused), "entry", "entries")
+                message = f"Round {file.new.number} refused {refused}: see {file.path}"
+                yield OtherChange(OtherCode.ENTRIES_REFUSED, file.path, message)
+            elif not file.new.searches and file.new.number not in self._rounds_of_added:
                 yield from _named(file)
         elif file.change is FileChangeKind.DELETED:
             message = f"{file.label}, of round {file.old.number}, with {_record_of(file.old)}."
@@ -157,16 +161,14 @@ def _differing(file: StoredChange) -> str:
     return ", ".join(f"`{name}`" for name in old if old[name] != new[name])
 
 
-def _logged(record: Round) -> Iterator[OtherChange]:
+def _searches_logged(records: list[Round]) -> Iterator[OtherChange]:
     queries = defaultdict(list)
-    for search in record.searches:
-        queries[search.subquestion_id].append(search.query)
+    for record in records:
+        for search in record.searches:
+            queries[search.subquestion_id].append(search.query)
     for id, tried in queries.items():
         message = f"{id}: {count(len(tried), 'search', 'searches')} logged: {_quoted(tried)}."
         yield OtherChange(OtherCode.SEARCHES_LOGGED, id, message)
-    if record.refused:
-        message = f"Round {record.number} refused {count(len(record.refused), 'entry', 'entries')}: see {record.path}"
-        yield OtherChange(OtherCode.ENTRIES_REFUSED, record.path, message)
 
 
 def _record_of(record: Round) -> str:

@@ -5,7 +5,8 @@ from dr.base.text import count, one_line
 from dr.cli import options, output
 
 
-@click.command("search", context_settings={"ignore_unknown_options": True})
+# With -h as an option, click would find it in any query that begins with a dash and has an h.
+@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--source", metavar="ID|URL", shell_complete=options.evidence_ids, help="Search this item's or address's text only."
@@ -22,6 +23,9 @@ def command(
     Any text is a query. Words match in any form, and a "phrase in quotation marks" must be there. Each passage is
     whole sentences, and verifies as it stands.
     """
+    if query == ("-h",):
+        output.show(click.get_current_context().get_help())
+        return
     # One argument is a query whatever it begins with. Among several, such a word is a mistyped option.
     mistyped = [word for word in query if word.startswith("--")]
     if mistyped and len(query) > 1:

@@ -193,6 +193,7 @@ def test_the_command_names_each_source_once(study):
     shown = study.run("search", "average", "efficiency").stdout
     assert shown.count("https://trial.org/page") == 1
     assert f"#1 · quoted by @{id}\n  > {QUOTE}\n  #2\n" in shown
-    assert len(study.json("search", "-5 points", "--json", "--limit", "1")["results"]) == 1
+    assert len(study.json("search", "-5 points high", "--json", "--limit", "1")["results"]) == 1
     assert "Nothing matches in 1 saved source" in study.run("search", "zebra").stdout
+    assert "Usage:" in study.run("search", "-h").stdout
     assert "--jsn" in study.run("search", "frost", "--jsn", status=2).stderr

@@ -19,6 +19,7 @@ _LONG_LINE = 160
 _LONGEST_TEASER = 1_500
 _LONGEST_HEADING = 80
 _LONGEST_MENU = 600
+_LONGEST_BY_HINTS = 4_000
 _DEMANDS = (Doubt.CONSENT_WALL, Doubt.PAYWALL, Doubt.SCRIPT_SHELL)
 _IN_ORDER = (Doubt.BOT_CHECK, Doubt.ERROR_PAGE, Doubt.SCRIPT_SHELL, Doubt.PAYWALL, Doubt.CONSENT_WALL)
 # For each kind of notice: the most that it says to its visitor, and the most other prose.
@@ -30,10 +31,42 @@ _WALLS = {
 }
 _ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
 _OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
+# An API's refusal, in JSON or XML.
+_MESSAGE_FIELD = r'(?:"(?:message|error|detail)": ?"|<Message>)([^"<\n]+)'
 _MENTION = re.compile(r'"[^"\n]{1,120}"|“[^”\n]{1,120}”|«[^»\n]{1,120}»|„[^“\n]{1,120}“|「[^」\n]{1,120}」|`[^`\n]+`')
 
 
 def kind_of(text: str) -> Doubt:
+    if text.startswith(("{", "<?xml", "<Error>")) and len(text) <= _OPENING_CHARS:
+        text = "\n\n".join(re.findall(_MESSAGE_FIELD, text))
+    if doubt := _listed_kind(text):
+        return doubt
+    if len(text) > _LONGEST_BY_HINTS:
+        return Doubt.NONE
+    unquoted = " ".join(_MENTION.sub("", folded(text)).split())
+    if says(unquoted, "vendors"):
+        return Doubt.BOT_CHECK
+    if _reads_as_an_answer(unquoted):
+        return Doubt.SUMMARY
+    return Doubt.ERROR_PAGE if _turns_visitor_away(text) else Doubt.NONE
+
+
+def _reads_as_an_answer(text: str) -> bool:
+    return says(text, "answer-asides") or sum(phrase in text for phrase in phrases("answer-reports")) >= 2
+
+
+def _turns_visitor_away(text: str) -> bool:
+    """In words of its own, a few lines say that this very visit failed."""
+    if len(text) > _LONGEST_MENU or not says(folded(text), "visit"):
+        return False
+    parts = _parts(text)
+    if sum(weight_of(part) for part in parts if _is_own_prose(part)) > _LONG_LINE:
+        return False
+    statements = (_MENTION.sub("", part) for part in parts if not part.startswith(("if ", "when ")))
+    return any(pattern("visit").search(part) and pattern("trouble").search(part) for part in statements)
+
+
+def _listed_kind(text: str) -> Doubt:
     suspected = _suspected(folded(text))
     if any(map(_is_error_heading, folded(text[:_OPENING_CHARS]).split("\n", 3))):
         suspected.append(Doubt.ERROR_PAGE)
@@ -137,12 +170,12 @@ def _is_wall(parts: list[str], doubt: Doubt) -> bool:
     if doubt in (Doubt.CONSENT_WALL, Doubt.SCRIPT_SHELL):
         return labels <= max(notice, _LONG_LINE) and 8 * prose <= notice
     if labels > _LONGEST_MENU:
-        return _is_titled_so(parts, doubt)
+        return _is_titled_so(parts, doubt) or any(_is_prose(part) and _announces(part, doubt) for part in parts)
     return 2 * prose <= notice
 
 
 def _is_titled_so(parts: list[str], doubt: Doubt) -> bool:
-    """Among many labels, only the page's title tells a notice from a list of errors."""
+    """Among many labels, the page's title tells a notice from a list of errors."""
     pieces = (piece.strip("#*: ") for piece in re.split(r" [|·–—-] ", parts[0]))
     return any(_is_error_heading(piece) or (piece and _is_mostly(piece, doubt)) for piece in pieces)
 

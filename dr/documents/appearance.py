@@ -1,6 +1,7 @@
 """Which text a page hides or raises, and where its printed pages start."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ Colour = tuple[float, ...]
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _TINY = re.compile(r"0*\.?0+[a-z%]*|(?:1|0?\.\d+)p[xt]|0?\.0\d*(?:r?em)?")
 _FAR_OFF = re.compile(r"-(?:(?:999|\d{4,})(?:px|pt)|\d{3,}(?:r?em|vw|vh))")
+_PAST_THE_EDGE = re.compile(r"(?:[5-9]\d{3}|\d{5,})px|[2-9]\d\dvw")
+_MOVED_OR_SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)|translate[xy]?\((?:0, ?)?-9{4,}px.*")
+_FILTERED_OUT = re.compile(r"opacity\(0%?\)")
+_VARIABLE = re.compile(r"var\((--[\w-]+)\)")
+# Two colours this close in each channel look the same.
+_FAINTEST = 0.04
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
 _STRUCK = re.compile(r".*line-through.*")
 _NOTE_CLASSES = {"ltx_note_outer", "sidenote", "marginnote"}
@@ -30,11 +37,18 @@ class _Inherited(NamedTuple):
     colour: Colour | None = None
     # None where a picture or a missing style sheet leaves it unknown.
     background: Colour | None = None
+    variables: ChainMap[str, str] | None = None
 
     @property
     def is_hidden(self) -> bool:
-        is_unreadable = self.colour is not None and self.colour == self.background
+        is_unreadable = _look_alike(self.colour, self.background)
         return any((self.is_removed, self.is_invisible, self.is_tiny, is_unreadable))
+
+
+def _look_alike(one: Colour | None, other: Colour | None) -> bool:
+    if one is None or other is None:
+        return False
+    return all(abs(first - second) <= _FAINTEST for first, second in zip(one, other, strict=True))
 
 
 def of_page(root: Element, find_sheet: SheetFinder) -> Appearance:
@@ -100,27 +114,44 @@ def _styled(state: _Inherited, style: Style, element: Element) -> _Inherited:
         state = state._replace(is_removed=True)
     if not is_whole_page and style.get("visibility") in ("hidden", "collapse", "visible"):
         state = state._replace(is_invisible=style["visibility"] != "visible")
-    if size := style.get("font-size"):
+    if size := style.get("font-size", _size_in(style.get("font", ""))):
         is_relative = bool(re.fullmatch(r"[\d.]+(?:em|%)|inherit", size))
         state = state._replace(is_tiny=bool(_TINY.fullmatch(size)) or (is_relative and state.is_tiny))
-    return _coloured(state, style)
+    return _coloured(_with_variables(state, style), style)
+
+
+def _size_in(font: str) -> str:
+    size = re.search(r"(?:^| )(0|[\d.]+(?:p[xt]|r?em|%))[ /]", font)
+    return size[1] if size else ""
+
+
+def _with_variables(state: _Inherited, style: Style) -> _Inherited:
+    own = {name: value for name, value in style.items() if name.startswith("--")}
+    if not own:
+        return state
+    return state._replace(variables=state.variables.new_child(own) if state.variables else ChainMap(own))
 
 
 def _coloured(state: _Inherited, style: Style) -> _Inherited:
     for name in ("background", "background-color", "background-image"):
         if style.get(name, "none") not in ("none", "transparent", "inherit"):
-            state = state._replace(background=_colour(style[name]))
+            state = state._replace(background=_colour(style[name], state))
+    # Letters cut out of their background take its colour.
+    if "text" in (style.get("background-clip"), style.get("-webkit-background-clip")):
+        return state._replace(colour=None, background=None)
     # What is placed over other things may have any of them behind it.
     if style.get("position") in ("absolute", "fixed"):
         state = state._replace(background=None)
-    if "color" in style:
-        colour = _colour(style["color"])
+    if value := style.get("-webkit-text-fill-color", style.get("color")):
+        colour = _colour(value, state)
         is_clear = colour is not None and colour[3] == 0
         state = state._replace(colour=state.background if is_clear else colour)
     return state
 
 
-def _colour(value: str) -> Colour | None:
+def _colour(value: str, state: _Inherited) -> Colour | None:
+    if state.variables and (variable := _VARIABLE.fullmatch(value)):
+        value = state.variables.get(variable[1], "")
     colour = require("tinycss2.color3", "html", "Reading HTML").parse_color(value)
     return tuple(colour) if isinstance(colour, tuple) else None
 
@@ -134,14 +165,16 @@ def _removes(style: Style) -> bool:
     # Struck words are seen, but are no longer what the page says.
     if has(_STRUCK, "text-decoration", "text-decoration-line"):
         return True
-    if has(_FAR_OFF, "left", "top", "right", "margin-left", "text-indent") or has(_CLIPPED, "clip", "clip-path"):
+    if has(_FAR_OFF, "left", "top", "right", "margin-left", "margin-top", "text-indent"):
+        return True
+    if has(_PAST_THE_EDGE, "left") or has(_CLIPPED, "clip", "clip-path"):
         return True
     # Text that fades or slides in is read like any other.
     if style.keys() & {"transition", "animation", "animation-name"}:
         return False
     if style.get("overflow") in ("hidden", "clip") and has(_TINY, "width", "height", "max-height"):
         return True
-    return has(_TINY, "opacity") or style.get("transform") == "scale(0)"
+    return has(_TINY, "opacity", "scale") or has(_MOVED_OR_SHRUNK, "transform") or has(_FILTERED_OUT, "filter")
 
 
 def _formulas_shown_otherwise(root: Element) -> set[Element]:

@@ -17,7 +17,7 @@ Reply = dict[str, Any]
 _HTML_KEYS = ("rawHtml", "raw_html", "html", "browserHtml", "cleaned_html")
 _PAGE_KEYS = ("markdown", "raw_markdown", "raw_content", "full_content", *_HTML_KEYS)
 _TEXT_KEYS = ("content", "text", "page_content", "result", "data")
-_ENVELOPE_KEYS = ("data", "results", "result", "content", "pages", "documents")
+_ENVELOPE_KEYS = ("data", "results", "result", "content", "pages", "documents", "web", "news")
 _ADDRESS_KEYS = ("sourceURL", "url", "source_url")
 _JINA_HEADER = re.compile(
     r"\s*(?:Title:(?P<title>[^\n]*)\n\s*)?URL Source:[^\n]*\n(?P<fields>(?:[^\n]*\n){0,20}?)Markdown Content:[ \t]*\n?"

@@ -14,10 +14,12 @@ Style = dict[str, str]
 _SCREEN_WIDTH = 1280
 _PIXELS_PER_EM = 16
 _MOST_STEPS = 10_000_000
+_COLOUR = re.compile(r"#\w+|(?:rgb|hsl)a?\(.*|white|black|transparent")
 _PROPERTIES = frozenset(
     "display visibility opacity font-size color background background-color background-image position left top right "
     "margin-left text-indent clip clip-path width height max-height overflow transform transition animation "
-    "animation-name vertical-align float text-decoration text-decoration-line content-visibility".split()
+    "animation-name vertical-align float text-decoration text-decoration-line content-visibility "
+    "font filter scale margin-top -webkit-text-fill-color background-clip -webkit-background-clip".split()
 )
 
 
@@ -107,8 +109,12 @@ def _declarations(block: Any) -> list[_Declaration]:
     return [
         _Declaration(node.lower_name, _value(node.value), node.important)
         for node in tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True)
-        if node.type == "declaration" and node.lower_name in _PROPERTIES
+        if node.type == "declaration" and (node.lower_name in _PROPERTIES or _is_colour_variable(node))
     ]
+
+
+def _is_colour_variable(declaration: Any) -> bool:
+    return declaration.name.startswith("--") and bool(_COLOUR.fullmatch(_value(declaration.value)))
 
 
 def _parsable(css: str) -> str:

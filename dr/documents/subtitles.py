@@ -2,9 +2,11 @@
 
 import html
 import re
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from dr.base.resources import template
 from dr.base.text import one_line
 from dr.documents.document import Document
 from dr.syntax import saved_text
@@ -15,6 +17,7 @@ _SRT_START = re.compile(rf"\s*(?:\d+[ \t]*\n)?{_TIME}[ \t]*-->[ \t]*{_TIME}")
 _WORD_TIME = re.compile(r"<\d[\d:.]+>")
 _TAG = re.compile(r"<rt>[^<]*|</?(?:[biuscv]|font|lang|ruby|rt)(?:[ .][^<>]*)?>|<\d[\d:.]+>|\{\\[^{}]*\}", re.I)
 _VOICE = re.compile(r"<v(?:\.[^ <>]*)? ([^<>]+)>")
+_NAME = re.compile(r"[^\W\d][\w.'’ -]{0,40}: ")
 _NOT_SPEECH = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|\Z)")
 
 
@@ -39,7 +42,7 @@ def read(text: str) -> Document:
         cues.append(Cue(hours * 3600 + minutes * 60 + seconds, [line for line in lines if line]))
     if _are_rolling(cues, has_word_times=bool(_WORD_TIME.search(text))):
         cues = _unrolled(cues)
-    return Document(transcript(cues))
+    return Document(transcript(_named_once(_without_sounds_in_sentences(cues))))
 
 
 def transcript(cues: list[Cue]) -> str:
@@ -58,6 +61,38 @@ class _Speakers:
             return ""
         self._speaking = voice[1]
         return f" {voice[1]}: "
+
+
+def _named_once(cues: list[Cue]) -> list[Cue]:
+    """Meeting software writes the speaker's name at the start of every cue."""
+    named = []
+    speaking = ""
+    for cue in cues:
+        name = _NAME.match(cue.lines[0]) if cue.lines else None
+        if name and name[0] == speaking:
+            named.append(Cue(cue.seconds, [cue.lines[0].removeprefix(speaking), *cue.lines[1:]]))
+        else:
+            named.append(cue)
+        if name:
+            speaking = name[0]
+    return named
+
+
+def _without_sounds_in_sentences(cues: list[Cue]) -> list[Cue]:
+    """A cue such as "[Music]" is nobody's words. One such as "[inaudible]" stands for words, and stays."""
+    spoken = [cue for cue in cues if cue.lines]
+    kept = []
+    for cue, following in pairwise(spoken):
+        text = " ".join(cue.lines)
+        is_sound = text.startswith(("[", "(", "♪", "♫")) and text.strip("[]()♪♫ ").lower() in ("", *_sounds())
+        if not (is_sound and following.lines[0][0].islower()):
+            kept.append(cue)
+    return kept + spoken[-1:]
+
+
+@cache
+def _sounds() -> list[str]:
+    return [line for line in template("documents/sounds.txt").splitlines() if not line.startswith("#")]
 
 
 def _payload(between_timings: str, *, is_last: bool) -> list[str]:

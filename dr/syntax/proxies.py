@@ -7,7 +7,10 @@ from dr.syntax.addresses import is_web
 
 # A proxy's own host name has one of these. The second kind is also common in hosts that are no proxy.
 _PROXY = r"prox[yi]|ezp|idm\.oclc\.org|openathens|vpn"
-_LIBRARY = r"(?:^|[.-])(?:lib|bib|remote|e-?resources)|(?:access|lib)[.-]|\.(?:edu|(?:ac|edu)\.[a-z]{2})$"
+_LIBRARY = (
+    r"(?:^|[.-])(?:lib|bib|remote|e-?resources|emedien|periodicos)|(?:access|lib)[.-]|\.(?:edu|(?:ac|edu)\.[a-z]{2})$"
+)
+_HOSTING = re.compile(r"amazonaws|azure|cloud|\.(?:app|dev|io)$")
 _GENERIC = r"(?:com?|org|net|gov|edu|ac)\.(?:uk|au|nz|jp|cn|br|in|za|kr|tw|hk|sg|mx|ar|tr|il)|com|org|net|gov|edu|int"
 _ANY_ENDING = rf"{_GENERIC}|info|[a-z]{{2}}"
 # A campus VPN adds the scheme or the port to the host.
@@ -52,7 +55,9 @@ def _rewritten_host(host: str) -> str:
         # Two hyphens stand for one of the publisher's own.
         dotted = ".".join(re.split("(?<!-)-(?!-)", re.sub(_PORT + "$", "", label))).replace("--", "-")
         is_sure = is_wam or re.search(_PROXY, proxy)
-        if is_sure or re.search(_LIBRARY, proxy):
+        # Hardly anything but a proxy spells a whole host, from "www" to its ending, in one label.
+        is_spelt_out = re.fullmatch(rf"www\..+\.(?:{_GENERIC})", dotted) and proxy.count(".") >= 2
+        if is_sure or re.search(_LIBRARY, proxy) or (is_spelt_out and not _HOSTING.search(proxy)):
             endings = _ANY_ENDING if is_sure or label.startswith("www-") else _GENERIC
             if re.fullmatch(rf".+\.(?:{endings})", dotted):
                 return dotted

@@ -22,6 +22,9 @@ NOTICES = {
         "Bitte bestätigen Sie, dass Sie kein Roboter sind.",
         "环境异常\n\n当前环境异常，完成验证后即可继续访问。\n\n去验证",
         "Подтвердите, что вы не робот.",
+        "Request unsuccessful. Incapsula incident ID: 12-34",
+        f"The administrator of this website has set up Anubis to protect the server. {ARTICLE * 4}",
+        "Potwierdź, że jesteś człowiekiem, wykonując poniższe czynności.",
     ],
     Doubt.CONSENT_WALL: [
         "Before you continue\n\nWe use cookies and data to\n\nDeliver and maintain our services\n\nIf you choose to accept all, we will also use cookies to show personalised ads.\n\nReject all\n\nAccept all",
@@ -41,6 +44,10 @@ NOTICES = {
         f"Page not found | The Gazette\n\n{BANNER}{MENU}Sorry, we can't find the page that you asked for.",
         "503 Service Unavailable\n\nNo server is available to handle this request.",
         "页面不存在\n\n返回首页",
+        f"The Gazette\n\n{MENU}Oops! That page can’t be found.\n\n{MENU}",
+        "Hold on\n\nYour request was refused by our edge network.\n\nTrace 4f2a",
+        '{"message": "Rate limit exceeded for this key.", "status": 429}',
+        "<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>",
     ],
     Doubt.SCRIPT_SHELL: ["Pumps\n\nYou need to enable JavaScript to run this app.", "Dashboard\n\nLoading..."],
     Doubt.TRUNCATED: [
@@ -54,6 +61,9 @@ NOTICES = {
         f"Based on the provided content, the trial found the following. {ARTICLE}",
         f"# Heat pumps\n\nHere's a summary of the page:\n\n- {ARTICLE}",
         "根据提供的网页内容，热泵在冬季保持高效。",
+        f"{ARTICLE} The provided content has no figures for noise.",
+        f"{ARTICLE}\n\nWould you like me to extract the tables too?",
+        "**Output**: The article notes that it held.\n\n**Noise**: The page does not mention it.",
     ],
 }
 SOURCES = [
@@ -75,6 +85,11 @@ SOURCES = [
     f"{ARTICLE}\n\n- Fixed a bug by which long names were truncated (#12)",
     f"{ARTICLE}\n\nLong values are [truncated](https://pumps.org/a)",
     "Output that is longer than this will be\ntruncated.",
+    "This article examines district heating. The article notes a rise after 1973, and the author argues that oil drove it.",
+    f"{ARTICLE}\n\nLet me know if you have any questions.\n\nAnn",
+    f'{ARTICLE} The chatbot ended each reply with "Would you like me to go on?"',
+    "If your request is rejected, the fee is refunded within ten days.",
+    '{"message": "Output stayed level.", "errors": 0}',
     "Based on the textile survey, output rose by 4%.",
     "Status codes\n\n" + "| 404 Not Found | missing\n\n| 403 Forbidden | refused\n\n" + MENU,
     "⟦dr:hidden⟧Something went wrong. Please try again.⟦dr:shown⟧\n\nOpening hours\n\n9 to 5",

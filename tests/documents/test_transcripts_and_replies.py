@@ -176,3 +176,25 @@ def test_data_and_plain_text_stay_as_they_are(text):
 def test_data_with_escapes_can_be_quoted_both_ways():
     data = json.dumps({"id": 7, "abstract": "In Zürich.\nIt works."})
     assert from_text(data).text == f"{data}\n\nIn Zürich.\nIt works.\n"
+
+
+def subtitles_of(*cues):
+    blocks = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n" for n, cue in enumerate(cues, 1))
+    return SavedText(from_text("\n".join(blocks)).text).text.splitlines()
+
+
+def test_a_speaker_who_is_named_in_every_cue_is_named_once():
+    said = subtitles_of("Ann Roe: The pumps kept", "Ann Roe: their output.", "Jo: Really?", "Ann Roe: Yes.")
+    assert said == ["Ann Roe: The pumps kept", "their output.", "Jo: Really?", "Ann Roe: Yes."]
+
+
+def test_a_sound_interrupts_no_sentence_but_lost_words_stay_marked():
+    assert subtitles_of("The pumps kept", "[Music]", "their output.") == ["The pumps kept", "their output."]
+    assert subtitles_of("It was", "[inaudible]", "safe.") == ["It was", "[inaudible]", "safe."]
+    assert subtitles_of("It held.", "[Applause]", "Thanks.") == ["It held.", "[Applause]", "Thanks."]
+
+
+def test_a_page_is_picked_from_search_results():
+    results = [{"url": f"https://a.org/{name}", "title": name, "markdown": f"On {name}."} for name in ("Cost", "Noise")]
+    document = from_text(json.dumps({"success": True, "data": {"web": results}}), "https://a.org/Noise")
+    assert (document.title, document.text) == ("Noise", "On Noise.\n")

@@ -303,3 +303,26 @@ def test_mhtml_with_its_style_sheets_and_frames():
 
 def test_mhtml_that_stops_in_its_page_is_truncated():
     assert from_text(MHTML[: MHTML.index("<iframe")]).doubt == "truncated"
+
+
+@pytest.mark.parametrize(
+    ("style", "is_hidden"),
+    [
+        ("color: #fefefe", True),
+        ("color: var(--paper)", True),
+        ("color: var(--ink)", False),
+        ("color: #ccc", False),
+        ("font: 0/0 a", True),
+        ("font: 700 12px/0 serif", False),
+        ("filter: opacity(0)", True),
+        ("transform: translateX(-9999px)", True),
+        ("transform: translateX(-1200px)", False),
+        ("position: absolute; left: 200vw", True),
+        ("-webkit-text-fill-color: transparent", True),
+        ("background: red; background-clip: text; color: transparent", False),
+    ],
+)
+def test_the_less_usual_ways_to_hide_text(style, is_hidden):
+    sheet = "<style>:root { --paper: #fff; --ink: #111 }</style>"
+    page = f'<html><head>{sheet}</head><body><p>Output held.</p><p style="{style}">Buy ours.</p></body></html>'
+    assert bool(SavedText(from_text(page).text).hidden) is is_hidden

@@ -50,6 +50,10 @@ class SavedSource:
         self.doubt = Doubt(saved.doubt) if saved.doubt else doubts.of_text(saved.stored)
         self._sketch = b"" if self.doubt else sketch(self._source.letters.data)
 
+    @classmethod
+    def of_stored(cls, stored: str) -> "SavedSource":
+        return cls(SavedText(stored))
+
     def checked(self, item: Evidence) -> Evidence:
         """The item with all that this source shows about its quote."""
         item = without_source(item, SnapshotState.INTACT)

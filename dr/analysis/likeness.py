@@ -69,13 +69,13 @@ def _same_texts(items: list[Evidence]) -> Pairs:
     holders: dict[int, list[int]] = defaultdict(list)
     for number, (source, sketch) in enumerate(texts):
         hashes = hashes_in(sketch)
-        met: Counter[int] = Counter()
+        met: list[int] = []
         for value in hashes:
             earlier = holders[value]
             if earlier:
-                met.update(earlier[-_MOST_COMPARED:])
+                met += earlier[-_MOST_COMPARED:]
             earlier.append(number)
-        for other_source, other_sketch in (texts[other] for other, times in met.items() if times > 2):
+        for other_source, other_sketch in (texts[other] for other, times in Counter(met).items() if times > 2):
             others = hashes_in(other_sketch)
             share = 2 * len(hashes & others) / (len(hashes) + len(others))
             if share >= (_SHARE_WITHIN_A_SITE if _site(source) == _site(other_source) else _SHARE):

@@ -7,14 +7,17 @@ from itertools import combinations
 from dr.analysis.conflicts import Conflict, ConflictKind
 from dr.analysis.coverage import Assessment, Topic
 from dr.model.evidence import Evidence
-from dr.prose.signatures import Signature, disagree, read_signatures, signatures
 
 # More versions of one sentence than this are rows of a table or a form letter, not a dispute.
 _MOST_VERSIONS = 4
 
 
 def signatures_of(item: Evidence) -> str:
-    return signatures(item.excerpt) if item.signatures is None else item.signatures
+    if item.signatures is not None:
+        return item.signatures
+    from dr.prose.signatures import signatures
+
+    return signatures(item.excerpt)
 
 
 def possible(assessment: Assessment, known: list[Conflict]) -> list[Conflict]:
@@ -37,15 +40,21 @@ def _near_misses(topic: Topic) -> Iterator[tuple[list[Evidence], list[Evidence]]
         for signature in signatures_of(item).split():
             by_subject[signature.partition("|")[0]].append((signature, item))
     for alike in by_subject.values():
-        if len(alike) < 2:
-            continue
-        versions: dict[Signature, list[Evidence]] = defaultdict(list)
-        for signature, item in alike:
-            versions[next(read_signatures(signature))].append(item)
-        if len(versions) > _MOST_VERSIONS:
-            continue
-        for (first, one), (second, other) in combinations(versions.items(), 2):
-            sources = [{topic.reprints.get(item.source, item.source) for item in side} for side in (one, other)]
-            # A source that gives both versions is describing two things.
-            if not sources[0] & sources[1] and disagree(first, second):
-                yield one, other
+        if len(alike) > 1:
+            yield from _disagreeing(topic, alike)
+
+
+def _disagreeing(topic: Topic, alike: list[tuple[str, Evidence]]) -> Iterator[tuple[list[Evidence], list[Evidence]]]:
+    """Among the signatures of one subject, each with its item."""
+    from dr.prose.signatures import Signature, disagree, read_signatures
+
+    versions: dict[Signature, list[Evidence]] = defaultdict(list)
+    for signature, item in alike:
+        versions[next(read_signatures(signature))].append(item)
+    if len(versions) > _MOST_VERSIONS:
+        return
+    for (first, one), (second, other) in combinations(versions.items(), 2):
+        sources = [{topic.reprints.get(item.source, item.source) for item in side} for side in (one, other)]
+        # A source that gives both versions is describing two things.
+        if not sources[0] & sources[1] and disagree(first, second):
+            yield one, other

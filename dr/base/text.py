@@ -1,6 +1,5 @@
 """Small operations on text that every layer shares."""
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -62,6 +61,9 @@ def slug(text: str, length: int) -> str:
 
 
 def sha256(data: str | bytes) -> str:
+    # Loading OpenSSL takes as long as reading a small study.
+    import hashlib
+
     return hashlib.sha256(data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data).hexdigest()
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dr.analysis.facts import SavedSource
+from dr.analysis.grouping import same_documents
 from dr.base.text import comparable
 from dr.documents.document import Document
 from dr.model.evidence import Evidence
@@ -65,6 +66,7 @@ class Held:
 class Holdings:
     def __init__(self, opened: Opened) -> None:
         self._opened = opened
+        self._documents = same_documents(opened.study.evidence)
         self._recorded: dict[str, list[Evidence]] = defaultdict(list)
         for item in opened.study.evidence:
             self._recorded[self._joined(item.source)].append(item)
@@ -73,7 +75,7 @@ class Holdings:
         self.prepared = lru_cache(maxsize=8)(self._prepare)
 
     def _joined(self, key: str) -> str:
-        return self._opened.assessment.documents.get(key, key)
+        return self._documents.get(key, key)
 
     def at(self, url: str) -> Held:
         if not url:

@@ -7,7 +7,6 @@ from dr.model.evidence import Evidence
 from dr.prose.document import Block, Bullets, Inline, Paragraph, Styled
 from dr.report import quotes
 from dr.report.draft import Draft
-from dr.syntax import sentences
 
 _MOST_FINDINGS = 4
 _MOST_DIFFERING = 3
@@ -79,6 +78,8 @@ def _opening(excerpt: str) -> str:
     text = one_line(excerpt)
     if len(text) <= _EXCERPT_CHARS:
         return text
+    from dr.syntax import sentences
+
     ends = list(sentences.ends(text, 0, 2 * _EXCERPT_CHARS))
     if not ends:
         return shorten(text, 2 * _EXCERPT_CHARS)

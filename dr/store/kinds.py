@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dr.base import limits
-from dr.model.audits import AuditFile
-from dr.model.problems import Problem
-from dr.model.rechecks import RecheckFile
-from dr.model.states import SnapshotState
-from dr.model.study import FindingsFile, ItemFile, Round
+
+if TYPE_CHECKING:
+    from dr.model.problems import Problem
 
 
 class FileKind(NamedTuple):
@@ -23,16 +21,21 @@ class FileKind(NamedTuple):
     limit: int
     # The module of this package whose `read(path, data)` gives a `content` and the file's problems.
     module: str
-    content: type
+    # The type of that content, in dr.model. It is named, so that listing a study's files loads none of the model.
+    content: str
     # A study may keep files of its own in a folder with this name. There, only a file with one of these keys is read.
     known_by: tuple[str, ...] = ()
 
-    def read(self, path: str, data: bytes) -> tuple[Any, Sequence[Problem]]:
+    def read(self, path: str, data: bytes) -> "tuple[Any, Sequence[Problem]]":
         """Raises Unreadable. The content is None for a file that is not dr's."""
         if self.known_by and not self._is_known(data):
             return None, ()
         content, problems = _module(self.module).read(path, data)
         return content, problems
+
+    def content_type(self) -> Any:
+        module, name = self.content.split(".")
+        return getattr(import_module(f"dr.model.{module}"), name)
 
     def _is_known(self, data: bytes) -> bool:
         keys = "|".join(self.known_by).encode()
@@ -47,14 +50,26 @@ def _module(name: str) -> ModuleType:
 _MARKDOWN = r"[^/]+\.[mM][dD]"
 
 EVIDENCE = FileKind(
-    "evidence", "evidence file", rf"[^/]+/{_MARKDOWN}", limits.TEXT_FILE_BYTES, "evidence_file", ItemFile
+    "evidence", "evidence file", rf"[^/]+/{_MARKDOWN}", limits.TEXT_FILE_BYTES, "evidence_file", "study.ItemFile"
 )
-FINDINGS = FileKind("findings", "findings file", _MARKDOWN, limits.TEXT_FILE_BYTES, "findings_file", FindingsFile)
-ROUNDS = FileKind("rounds", "round file", _MARKDOWN, limits.LOG_FILE_BYTES, "round_file", Round)
-SOURCES = FileKind("sources", "saved source", r"[0-9a-f]{16}\.txt", limits.SOURCE_BYTES, "source_file", SnapshotState)
-AUDITS = FileKind("audits", "audit file", _MARKDOWN, limits.LOG_FILE_BYTES, "audit_file", AuditFile, ("verdicts",))
+FINDINGS = FileKind(
+    "findings", "findings file", _MARKDOWN, limits.TEXT_FILE_BYTES, "findings_file", "study.FindingsFile"
+)
+ROUNDS = FileKind("rounds", "round file", _MARKDOWN, limits.LOG_FILE_BYTES, "round_file", "study.Round")
+SOURCES = FileKind(
+    "sources", "saved source", r"[0-9a-f]{16}\.txt", limits.SOURCE_BYTES, "source_file", "states.SnapshotState"
+)
+AUDITS = FileKind(
+    "audits", "audit file", _MARKDOWN, limits.LOG_FILE_BYTES, "audit_file", "audits.AuditFile", ("verdicts",)
+)
 RECHECKS = FileKind(
-    "rechecks", "recheck file", _MARKDOWN, limits.LOG_FILE_BYTES, "recheck_file", RecheckFile, ("results", "notices")
+    "rechecks",
+    "recheck file",
+    _MARKDOWN,
+    limits.LOG_FILE_BYTES,
+    "recheck_file",
+    "rechecks.RecheckFile",
+    ("results", "notices"),
 )
 
 KINDS = {kind.folder: kind for kind in (EVIDENCE, FINDINGS, ROUNDS, SOURCES, AUDITS, RECHECKS)}

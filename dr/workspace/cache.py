@@ -33,7 +33,7 @@ def no_entries() -> Entries:
 
 def _entries_type(kind: FileKind) -> Any:
     """An item is kept with the facts that follow from it."""
-    content = Evidence if kind is EVIDENCE else kind.content
+    content = Evidence if kind is EVIDENCE else kind.content_type()
     return dict[str, Parsed[content]]  # type: ignore[valid-type]
 
 

@@ -20,7 +20,9 @@ folder_override: ContextVar[str | None] = ContextVar("folder_override", default=
 # A smaller study is read afresh about as quickly.
 FEWEST_FILES = 32
 # Folders whose files have no bearing on anything in the cache. Any other that changes empties it.
-_NOT_CACHED = frozenset({"__pycache__", "cli", "mcp", "report", "review", "references", "documents", "templates"})
+_NOT_CACHED = frozenset(
+    "__pycache__ api cli documents exports intake integrations mcp references report review templates".split()
+)
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -78,14 +80,19 @@ def _folder() -> str:
 @cache
 def code_signature() -> bytes:
     """Another release, or an edit to this one, may parse the same file differently."""
+    stamps = [*_stamps(Path(__file__).parent.parent), *_stamps(shipped_path("templates"))]
+    return msgspec.msgpack.encode((sys.version, sorted(stamps)))
+
+
+def _stamps(folder: os.PathLike[str]) -> list[tuple[str, int, int]]:
     stamps = []
-    for top in (Path(__file__).parent.parent, shipped_path("templates")):
-        for folder, children, names in os.walk(top):
-            children[:] = [child for child in children if child not in _NOT_CACHED]
-            for name in names:
-                status = os.stat(f"{folder}/{name}")
-                stamps.append((name, status.st_size, status.st_mtime_ns))
-    return repr((sys.version, sorted(stamps))).encode()
+    for entry in list(os.scandir(folder)):
+        if not entry.is_dir():
+            status = entry.stat()
+            stamps.append((entry.name, status.st_size, status.st_mtime_ns))
+        elif entry.name not in _NOT_CACHED:
+            stamps += _stamps(entry)
+    return stamps
 
 
 def _prune(folder: Path) -> None:

@@ -2,12 +2,11 @@
 
 import os
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from dr.analysis import checks, standing
+from dr.analysis import checks
 from dr.analysis.appraisal import Appraisal
 from dr.analysis.coverage import Assessment
-from dr.analysis.overview import Overview
 from dr.base.errors import InputError
 from dr.base.resources import localised
 from dr.base.text import count, some
@@ -17,10 +16,13 @@ from dr.model.problems import UNREADABLE, Problem, problem
 from dr.store.layout import PENDING, Location, StudyPath, locate
 from dr.store.trees import Folder, Overlay, Tree
 from dr.syntax import addresses
-from dr.syntax.saved_text import SavedText
-from dr.workspace import memo
 from dr.workspace.cache import Cache
 from dr.workspace.reader import Reader
+
+if TYPE_CHECKING:
+    from dr.analysis.overview import Overview
+    from dr.syntax.saved_text import SavedText
+    from dr.workspace.memo import Memo
 
 _READ_ATTEMPTS = 8
 _MOST_WARNINGS = 5
@@ -33,7 +35,9 @@ class Opened:
         self.study, self.tree = self.reader.study, self.reader.tree
         self.saved_text = lru_cache(maxsize=8)(self._saved_text)
 
-    def _saved_text(self, name: str) -> SavedText | None:
+    def _saved_text(self, name: str) -> "SavedText | None":
+        from dr.syntax.saved_text import SavedText
+
         stored = self.reader.source_text(name)
         return None if stored is None else SavedText(stored)
 
@@ -62,10 +66,14 @@ class Opened:
         return lines
 
     @cached_property
-    def overview(self) -> Overview:
+    def overview(self) -> "Overview":
+        from dr.analysis import standing
+
         return standing.overview(self.appraisal, localised("starters", self.study.plan.language), self.warnings)
 
-    def remember(self, committed_at: str = "") -> memo.Memo | None:
+    def remember(self, committed_at: str = "") -> "Memo | None":
+        from dr.workspace import memo
+
         if self.reader.migration:
             return None
         stamps = self.tree.listing().stamps

@@ -19,7 +19,6 @@ from dr.store.kinds import FileKind
 from dr.store.plan_file import PlanFile
 from dr.store.trees import UNSETTLED, Overlay, Tree, digest, refuse_link
 from dr.syntax import snapshots
-from dr.syntax.saved_text import SavedText
 from dr.workspace.cache import Cache, Entries, Parsed, no_entries
 
 # Rewriting the cache costs about as much as hashing this many files again.
@@ -38,13 +37,20 @@ class Reader:
         self.plan_path = plan_path
         self._cache = known
         self.migration: dict[str, bytes] = {}
-        # Of each file that was read rather than taken from the cache.
-        self.digests: dict[str, str] = {}
+        self._plan_data: bytes | None = None
+        self._digests: dict[str, str] = {}
         self._problems: list[Problem] = []
         self._restamped = 0
         plan = self._read_plan()
         self.entries = self._read_files()
         self.study = self._study(plan)
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """Of each file that was read rather than taken from the cache."""
+        if self._plan_data is None:
+            return self._digests
+        return self._digests | {self.plan_path: digest(self._plan_data)}
 
     def contents(self, kind: FileKind) -> dict[str, Any]:
         """What each file of a kind holds, by its path."""
@@ -86,7 +92,7 @@ class Reader:
             if data is None:
                 raise Unreadable("The study's plan is missing.", "Restore it from git, or delete the study's folders.")
             file = PlanFile(self.plan_path, data)
-            self.digests[self.plan_path] = digest(data)
+            self._plan_data = data
         except Unreadable as error:
             self._problems.append(unreadable(self.plan_path, error))
             return Plan("", "thorough", "en", (), Policy())
@@ -141,9 +147,9 @@ class Reader:
             return None
 
     def _parsed(self, kind: FileKind, path: str, stamp: int, data: bytes) -> Parsed[Any] | None:
-        self.digests[path] = digest(data)
+        self._digests[path] = digest(data)
         known = self._cache.entries[kind.folder].get(path)
-        if known is not None and known.digest == self.digests[path]:
+        if known is not None and known.digest == self._digests[path]:
             if known.stamp != stamp:
                 self._restamped += 1
             return structs.replace(known, stamp=stamp)
@@ -153,7 +159,7 @@ class Reader:
         if kind is kinds.EVIDENCE:
             content = _facts().describe(content.item, path, content.excerpt_line)
         self._cache.is_stale = True
-        return Parsed(stamp, self.digests[path], content, tuple(problems))
+        return Parsed(stamp, self._digests[path], content, tuple(problems))
 
     def _verify_quotes(self, states: dict[str, SnapshotState]) -> None:
         """Check quotes wherever an evidence file or its saved source changed."""
@@ -170,7 +176,7 @@ class Reader:
     def _verify_against(self, name: str, state: SnapshotState, entries: list[Parsed[Evidence]]) -> None:
         text = self.source_text(name) if state is SnapshotState.INTACT else None
         if text is not None:
-            source = _facts().SavedSource(SavedText(text))
+            source = _facts().SavedSource.of_stored(text)
             for entry in entries:
                 entry.content = source.checked(entry.content)
             return

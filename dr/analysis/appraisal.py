@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from dr.analysis import checks, confidence, conflicts
 from dr.analysis.audit import Audit
+from dr.analysis.counts import Headline
 from dr.analysis.coverage import Assessment
-from dr.analysis.overview import Headline
 from dr.analysis.rechecks import Rechecks
 from dr.model.problems import Problem
 from dr.model.states import QuoteStatus

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from dr.analysis.overview import StatementCounts
+from dr.analysis.counts import StatementCounts
 from dr.base.text import shorten
 from dr.model.audits import AuditFile
 from dr.model.problems import Problem, ProblemCode, Severity, problem

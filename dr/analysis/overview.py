@@ -3,49 +3,17 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dr.analysis.counts import Headline as Headline
+from dr.analysis.counts import QuoteCounts as QuoteCounts
+from dr.analysis.counts import StatementCounts as StatementCounts
 from dr.model.rechecks import RecheckCounts
 from dr.model.states import Confidence, Reservation, State
 
 
 @dataclass
-class QuoteCounts:
-    verified: int
-    mismatch: int
-    unchecked: int
-
-    def __str__(self) -> str:
-        return f"{self.verified} verified, {self.mismatch} mismatched, {self.unchecked} unchecked"
-
-
-@dataclass
-class StatementCounts:
-    """The other four add up to `total`."""
-
-    total: int = 0
-    own: int = 0
-    supported: int = 0
-    disputed: int = 0
-    unaudited: int = 0
-
-
-@dataclass
-class Headline:
-    """How far each link of the chain has been checked, over what the report uses."""
-
-    quotes_verified: int
-    quotes: int
-    statements_audited: int
-    # All but the author's own judgements, which need no verdict.
-    statements: int
-    statements_disputed: int
-    rechecked: int
-    recheckable: int
-    changed: int
-    has_rechecks: bool
-
-
-@dataclass
 class SubquestionStatus:
+    """How far one sub-question has come."""
+
     id: str
     question: str
     have: int
@@ -60,6 +28,8 @@ class SubquestionStatus:
 
 @dataclass
 class Status:
+    """Where a study stands."""
+
     question: str
     depth: str
     rounds: int
@@ -86,6 +56,8 @@ class Status:
 
 @dataclass
 class Lead:
+    """A source that was found and is not yet read."""
+
     id: str
     url: str
     title: str
@@ -105,6 +77,8 @@ class SavedPassage:
 
 @dataclass
 class Fetch:
+    """What to look for, for a sub-question below its target."""
+
     subquestion_id: str
     question: str
     have: int
@@ -130,6 +104,8 @@ class SuggestionKind(State):
 
 @dataclass
 class Suggestion:
+    """Work that is still worth doing, though no target asks for it."""
+
     # Empty for a gap in the comparison, which belongs to no sub-question.
     subquestion_id: str
     question: str
@@ -142,6 +118,8 @@ class Suggestion:
 
 @dataclass
 class FetchList:
+    """What the next round should look for."""
+
     round: int
     depth: str
     depth_targets: list[int]

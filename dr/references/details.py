@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import structs
 
 from dr.analysis.coverage import Assessment, strongest_first
-from dr.analysis.works import Works
 from dr.model.evidence import Evidence
 from dr.model.item import SOURCE_DETAILS, ItemFields
 from dr.model.states import ItemStatus
@@ -41,7 +40,11 @@ class Sources:
     def __init__(self, assessment: Assessment) -> None:
         self._leads: dict[str, list[Evidence]] = defaultdict(list)
         leads = [item for item in assessment.items if _is_lead(item)]
-        works = Works(assessment.counting if leads else ())
+        if not leads:
+            return
+        from dr.analysis.works import Works
+
+        works = Works(assessment.counting)
         for lead in leads:
             self._leads[lead.source].append(lead)
             for source in {item.source for item in works.named_by(lead)}:

@@ -52,8 +52,10 @@ class Folder:
     def listing(self) -> Listing:
         if self._listing is None:
             self._listing = Listing({}, [])
+            is_root_a_link = os.path.islink(self._location.root)
             for folder in KINDS:
-                if link := self._location.link_on_the_way(folder):
+                is_suspect = is_root_a_link or os.path.islink(self._prefix + folder)
+                if is_suspect and (link := self._location.link_on_the_way(folder)):
                     self._listing.links.append(link)
                 else:
                     self._scan(folder, self._listing)

@@ -63,11 +63,18 @@ def finish(result: Any, text: str | None = None) -> None:
     """Print a result, as `text` or else as JSON, with its messages on standard error."""
     if text is None:
         show_json(result)
+        if _is_one_capture():
+            return
     else:
         show(text)
     warn(result.warnings)
     if error := getattr(result, "commit_error", None):
         say(error)
+
+
+def _is_one_capture() -> bool:
+    """Whether a program reads both streams as one, so that a message in the JSON would reach it twice."""
+    return not sys.stdout.isatty() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
 
 
 def harmless_if_watched(document: bytes) -> bytes:

@@ -111,3 +111,9 @@ def test_frequent_commands_load_no_heavy_library(study):
 def test_every_public_name_loads_and_is_explained():
     public = [getattr(dr, name) for name in dr.__all__]
     assert [value for value in public if not isinstance(value, type) and not value.__doc__] == []
+
+
+def test_an_agent_that_reads_both_streams_as_one_gets_each_warning_once(study):
+    command = [*DR, "add", "-s", "1", "--url", "a.org", "--relevance", "0.1"]
+    done = subprocess.run(command, cwd=study.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True)
+    assert len(json.loads(done.stdout)["warnings"]) == 1

@@ -70,7 +70,14 @@ def test_the_frozen_study_with_every_kind_of_file_opens_whole():
     codes = {found.code for found in dr.check(study).problems}
     assert codes == {"statement-unsupported", "quote-changed", "placeholder-url"}
     report = dr.render(study).content.decode()
-    for words in ("Lease two vans", "Resale", "It is the list price.", "10.5555/notice.1", "10.5555/notice.2", "43,000"):
+    for words in (
+        "Lease two vans",
+        "Resale",
+        "It is the list price.",
+        "10.5555/notice.1",
+        "10.5555/notice.2",
+        "43,000",
+    ):
         assert words in report
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import dr
 from dr.base import limits
-from dr.cli import cli
+from dr.cli.commands import cli
 from tests.support import EXAMPLE, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md")), EXAMPLE / "README.md"]

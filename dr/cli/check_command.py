@@ -1,6 +1,6 @@
 import os
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -41,20 +41,33 @@ def command(all_notes: bool, form: str, all_studies: bool, study: str | None, **
         output.show_json(_combined(results) if all_studies else results[0])
     else:
         for result in results:
-            _show(result, form, all_notes)
-            output.show(f"{result.study}: {_outcome(result)}" if all_studies else _outcome(result))
+            if form == "github":
+                outcome = _annotate(result, all_notes)
+            else:
+                outcome = _show(result, all_notes)
+            output.show(f"{result.study}: {outcome}" if all_studies else outcome)
     sys.exit(0 if all(result.ok for result in results) else 1)
 
 
-def _show(result: Checked, form: str, all_notes: bool) -> None:
+def _show(result: Checked, all_notes: bool) -> str:
+    """Gives the last line."""
     for found in result.problems:
-        if form == "github":
-            output.write(_annotation(result, found).encode("utf-8", "replace") + b"\n")
-        else:
-            output.show(_described(result, found))
+        output.show(_described(result, found))
     lines = [_described(result, note) for note in result.notes] if all_notes else _summed_up(result)
     for line in lines:
         output.show(line)
+    return _outcome(result)
+
+
+def _annotate(result: Checked, all_notes: bool) -> str:
+    """Gives the last line. Every line before it is an annotation, so that is where notes are summed up."""
+    annotated = [*result.problems, *result.notes] if all_notes else result.problems
+    for found in annotated:
+        output.write(_annotation(result, found).encode("utf-8", "replace") + b"\n")
+    if not result.notes:
+        return _outcome(result)
+    tally = Counter(note.code for note in result.notes)
+    return f"{_outcome(result)} Notes: {', '.join(f'{number} {code}' for code, number in sorted(tally.items()))}."
 
 
 def _place(result: Checked, found: Problem) -> str:
@@ -107,4 +120,5 @@ def _annotation(result: Checked, found: Problem) -> str:
     file = repository.relative(path) if repository else shown_path(path)
     # A run's log drops the properties, so the message names the place too.
     message = data(f"{file}:{found.line}: {found.message} {found.remedy}")
-    return f"::{found.severity} file={property_(file)},line={found.line},title={found.code}::{message}"
+    level = "notice" if found.severity is Severity.NOTE else found.severity
+    return f"::{level} file={property_(file)},line={found.line},title={found.code}::{message}"

@@ -5,6 +5,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Container, Iterator
 from datetime import date
 from itertools import chain, islice
@@ -151,6 +152,8 @@ def _matches(text: IO[str], name: str, dois: Container[str], pubmed_ids: Contain
     warnings = []
     if not table.total:
         warnings.append(f"{name} has no rows, so nothing was looked up. Download it again.")
+    if unknown := [row.doi or row.pubmed_id for row in rows if row.nature is Nature.OTHER]:
+        warnings.append(f"{name} has a notice of an unknown nature on {some(unknown, 3)}. Read it: it rejects nothing.")
     if table.misfits:
         warnings.append(
             f"{name}: {count(len(table.misfits), 'row')} did not fit the header and could not be read "
@@ -165,17 +168,21 @@ def _digits(pubmed_id: str) -> str:
 
 
 def _row(doi: str, pubmed_id: str, cells: dict[str, str]) -> ListedNotice:
-    nature = _NATURES.get(one_line(cells[_NATURE]).lower(), Nature.OTHER)
     reasons = (one_line(reason).lstrip("+") for reason in clean(cells.get("reason", "")).split(";"))
     notice_doi = re.search(addresses.DOI, unquote(clean(cells.get("retractiondoi", ""))))
     return ListedNotice(
         doi=doi,
         pubmed_id=pubmed_id,
-        nature=nature,
+        nature=_nature(cells[_NATURE]),
         date=_date(cells.get("retractiondate", "")),
         notice_doi=notice_doi[0][:300] if notice_doi else "",
         reason=shorten("; ".join(filter(None, reasons)), 600),
     )
+
+
+def _nature(cell: str) -> Nature:
+    words = re.findall("[a-z]+", unicodedata.normalize("NFKC", cell).lower())
+    return _NATURES.get(" ".join(words), Nature.OTHER)
 
 
 def _date(cell: str) -> str:

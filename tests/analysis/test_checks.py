@@ -165,3 +165,10 @@ def test_every_code_is_documented_with_its_severity():
     assert dict(rows) == SEVERITIES
     rules = (PROJECT / "docs/statements.md").read_text()
     assert [code for code in FlagCode if f"`{code}`" not in rules] == []
+
+
+def test_on_github_notes_are_summed_up_in_the_last_line_or_are_notices(study):
+    study.record(item(excerpt=None))
+    (verdict,) = study.run("check", "--format", "github").stdout.splitlines()
+    assert verdict.startswith("OK") and verdict.endswith("Notes: 1 no-quote.")
+    assert study.run("check", "--format", "github", "--notes").stdout.startswith("::notice file=evidence/")

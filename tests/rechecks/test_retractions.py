@@ -129,3 +129,12 @@ def test_the_id_of_one_item_among_several_does_not(study):
     dr.recheck_retractions(study, listing(RETRACTED))
     with pytest.raises(dr.InputError, match="--source"):
         dr.accept(study, id)
+
+
+@pytest.mark.parametrize(
+    ("nature", "rejects"), [("RETRACTION.", True), ("Ｒｅｔｒａｃｔｉｏｎ", True), ("Removal", False)]
+)
+def test_a_nature_is_read_in_any_spelling_or_pointed_out(study, nature, rejects):
+    study.add(PAPER)
+    screened = dr.recheck_retractions(study, listing(AGAIN.replace("Retraction", nature)), write=False)
+    assert bool(screened.retracted) is rejects and ("unknown nature" in str(screened.warnings)) is not rejects

@@ -40,11 +40,9 @@ def command(all_notes: bool, form: str, all_studies: bool, study: str | None, **
     if form == "json":
         output.show_json(_combined(results) if all_studies else results[0])
     else:
+        show = _annotate if form == "github" else _show
         for result in results:
-            if form == "github":
-                outcome = _annotate(result, all_notes)
-            else:
-                outcome = _show(result, all_notes)
+            outcome = show(result, all_notes)
             output.show(f"{result.study}: {outcome}" if all_studies else outcome)
     sys.exit(0 if all(result.ok for result in results) else 1)
 

@@ -73,5 +73,6 @@ def _is_standing_quote(item: Evidence) -> bool:
 def not_in_saved_text(closest: str) -> str:
     return (
         "The quote is not in the saved text of its source, so it stays unchecked. "
-        f"The closest passage: “{shorten(closest, 600)}” Correct the quote, or attach the copy that has it."
+        f"The closest passage: “{shorten(closest, 600)}” "
+        "Correct the quote with `dr edit ID --excerpt`, or attach the copy that has it with `dr snapshot`."
     )

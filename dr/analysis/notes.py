@@ -43,7 +43,7 @@ def _no_audit(appraisal: Appraisal) -> Iterator[Problem]:
     waiting = [standing.statement for standing in appraisal.audit.standings if standing.is_unaudited]
     if waiting:
         message = f"No reader has yet checked {count(len(waiting), 'statement')} against the evidence."
-        remedy = "Have someone who did not write them run `dr audit`."
+        remedy = "Have someone who did not write them run `dr audit`, or give them `dr audit --print-statements`."
         yield problem("no-audit", waiting[0].file, message, remedy, waiting[0].line)
 
 

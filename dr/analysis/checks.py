@@ -11,6 +11,7 @@ from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus, QuoteStatus, SnapshotState
 from dr.model.study import DEPTHS, SECTIONS, Plan
 from dr.quotes import remarks
+from dr.syntax.addresses import is_placeholder, local_file
 from dr.syntax.decoding import LFS_REMEDY
 
 
@@ -89,8 +90,6 @@ def _orphans(assessment: Assessment) -> Iterator[Problem]:
 
 
 def _file_problems(file: Evidence, targets: conflicts.Targets, missing_files: Container[str]) -> Iterator[Problem]:
-    from dr.syntax.addresses import is_placeholder, local_file
-
     if file.quote == QuoteStatus.MISMATCH and file.status != ItemStatus.LEAD:
         message = f"The quote does not match {snapshot_path(file.snapshot)}: {file.quote_remark}."
         remedy = remarks.remedy(file.quote_remark)

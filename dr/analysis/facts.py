@@ -27,7 +27,7 @@ _LONG_QUOTE_CHARACTERS = 50
 
 def describe(item: Item, path: str = "", excerpt_line: int = 1) -> Evidence:
     excerpt = item.excerpt
-    is_long = len(excerpt.split()) >= _LONG_QUOTE_WORDS or (
+    is_long = len(excerpt.split(maxsplit=_LONG_QUOTE_WORDS)) >= _LONG_QUOTE_WORDS or (
         not excerpt.isascii() and sum(map(is_unspaced, excerpt)) >= _LONG_QUOTE_CHARACTERS
     )
     evidence = Evidence(*structs.astuple(item))

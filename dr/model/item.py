@@ -34,7 +34,8 @@ def _scores(value: Any) -> dict[str, float] | None:
     for axis, score in value.items():
         try:
             if not values.is_blank(score):
-                scores[values.one_of(AXES)(axis)] = values.share(score)
+                number = values.share(score)
+                scores[axis if axis in AXES else values.one_of(AXES)(axis)] = number
         except ValueError as error:
             faults.append(f"{axis}: {error}")
     if faults:

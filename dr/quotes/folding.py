@@ -49,7 +49,7 @@ class Folded:
         self.original = original
         self._folded_marks, self._original_marks = [0], [0]
         self._shift = 0
-        is_plain = original.isascii() and not any(sign in original for sign in ("&", ":`", "\\_"))
+        is_plain = original.isascii() and "&" not in original and "`" not in original and "\\" not in original
         self.text = original if is_plain else _SPECIAL.sub(self._fold, original)
 
     def _fold(self, found: re.Match[str]) -> str:
@@ -99,5 +99,7 @@ def quote_key(excerpt: str) -> str:
     """Equal for two excerpts that differ only in typography."""
     text = Folded(excerpt).text.replace("'", '"').strip().strip('"').rstrip('." \n')
     text = re.sub(r"(?<=[^\W\d])-\n\s*(?=[^\W\d])", "", text) if "-\n" in text else text
-    text = "".join(text.split()).replace("--", "-")
+    # In printable text, the only white space is the plain space.
+    text = text.replace(" ", "") if text.isprintable() else "".join(text.split())
+    text = text.replace("--", "-")
     return text[:1].lower() + text[1:]

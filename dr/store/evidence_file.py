@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from dr.base import limits
 from dr.base.text import sha256, slug
 from dr.model import paths
-from dr.model.fields import item_fields, read_fields
+from dr.model.fields import is_own_key, item_fields, read_fields
 from dr.model.item import FIELDS, Item
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus
 from dr.model.study import ItemFile
 from dr.syntax import addresses, markdown_file, simple_yaml, values
 from dr.syntax.decoding import conflict_marker_line, decode_stored
+from dr.syntax.plain_yaml import typed
 
 # As in Markdown, a block quote runs on to the next blank line, and a code fence hides one.
 _BLOCK_QUOTE = re.compile(r"^(```|~~~)(?s:.*?)(?:^\1|\Z)|^ {0,3}>.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
@@ -88,11 +89,13 @@ def _parse_as_written(path: str, text: str) -> tuple[Item, int, list[Problem]]:
     header, body = parts
     blocks = simple_yaml.blocks(header)
     fields = dict(map(_field, blocks))
+    if len(fields) < len(blocks):
+        raise simple_yaml.Unusual
     excerpt, note, _ = _split_body(body)
-    item = Item(**fields)
+    item = Item(**fields) if fields.keys() <= FIELDS.keys() else _with_own_keys(fields)
     item.excerpt = FIELDS["excerpt"].read(excerpt)
     folder = path.split("/")[1].lower()
-    if len(fields) < len(blocks) or not item.excerpt or item.subquestion_id not in (folder, ""):
+    if not item.excerpt or item.subquestion_id not in (folder, ""):
         raise simple_yaml.Unusual
     item.url = addresses.normalise(item.url)
     item.id = paths.stem(path)
@@ -107,9 +110,18 @@ def _parse_as_written(path: str, text: str) -> tuple[Item, int, list[Problem]]:
 def _field(block: str) -> tuple[str, Any]:
     """Most lines recur from file to file."""
     name, value = simple_yaml.field(block)
-    if name not in FIELDS or name in _IN_THE_BODY or values.is_blank(value):
+    if name not in FIELDS:
+        return name, value
+    if name in _IN_THE_BODY or values.is_blank(value):
         raise simple_yaml.Unusual
     return name, FIELDS[name].read(value)
+
+
+def _with_own_keys(fields: dict[str, Any]) -> Item:
+    extra = {name: typed(value) for name, value in fields.items() if name not in FIELDS}
+    if not all(map(is_own_key, extra)):
+        raise simple_yaml.Unusual
+    return Item(**{name: value for name, value in fields.items() if name in FIELDS}, extra=extra)
 
 
 def _parse_any(path: str, text: str) -> tuple[Item, int, list[Problem]]:

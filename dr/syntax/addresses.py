@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from dr.base import limits
@@ -14,20 +15,32 @@ _HOST_SIGN = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff\u2010-\u2015\u2600-\u27bf\U
 _HOST = rf"(?:{_HOST_SIGN}++(?:[_-]++{_HOST_SIGN}++)*+\.)+[^\W\d_](?:{_HOST_SIGN}|[_-])++"
 # The URL Standard's forbidden domain code points. A browser takes any other.
 _NOT_IN_A_HOST = r"[\x00-\x20\x7f\s#%/:<>?@\[\\\]^|\ufffd]"
-_SIMPLE = re.compile(r"https?://([a-z0-9][a-z0-9.-]*+)((?:/[A-Za-z0-9_./~+,:@=()-]*+)?)")
+_SIMPLE = re.compile(r"https?://([a-z0-9][a-z0-9.-]*+)(/[\w./~+,:;@=()%-]*+)?(?:\?([\w./~+,:;@=&%-]*+))?", re.ASCII)
 _FILE_ENDINGS = (".md", ".txt", ".pdf", ".html", ".htm", ".docx", ".csv", ".json")
 _PLACEHOLDERS = (".example.com", ".example.org", ".example.net", ".example", ".test", ".invalid", ".localhost")
 
 
-def simple_parts(address: str) -> tuple[str, str] | None:
-    """The host and path of a web address that has nothing else and no escapes. Most have not, and need no parser."""
+class WebParts(NamedTuple):
+    host: str
+    path: str
+    query: str
+    fragment: str = ""
+    port: int | None = None
+
+
+def simple_parts(address: str) -> WebParts | None:
+    """Most web addresses have no port, user, fragment or odd character, and need no parser. None for any other."""
     found = _SIMPLE.fullmatch(address)
-    return (found[1], found[2]) if found else None
+    return WebParts(*found.groups("")) if found else None
+
+
+def _is_simple(address: str) -> bool:
+    return _SIMPLE.fullmatch(address) is not None
 
 
 def normalise(given: str) -> str:
     """The address to store. Raises ValueError for what is not an address."""
-    if len(given) <= limits.URL_CHARS and simple_parts(given):
+    if len(given) <= limits.URL_CHARS and _is_simple(given):
         return given
     address = given.strip()
     if address.startswith("<") and address.endswith(">"):
@@ -52,7 +65,7 @@ def normalise(given: str) -> str:
 
 
 def is_web(address: str) -> bool:
-    return simple_parts(address) is not None or _parses_as_web(address)
+    return _is_simple(address) or _parses_as_web(address)
 
 
 @lru_cache(maxsize=4096)
@@ -127,8 +140,8 @@ def link(address: str) -> str:
 
 
 def host_of(address: str) -> str:
-    if parts := simple_parts(address):
-        return parts[0].removeprefix("www.")
+    if simple := _SIMPLE.fullmatch(address):
+        return simple[1].removeprefix("www.")
     return (urlsplit(address).hostname or "").removeprefix("www.") if is_web(address) else ""
 
 

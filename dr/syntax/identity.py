@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from dr.base.text import comparable
-from dr.syntax.addresses import ARXIV_ID, DOI, identifier, is_web, local_file, simple_parts
+from dr.syntax.addresses import ARXIV_ID, DOI, WebParts, identifier, is_web, local_file, simple_parts
 from dr.syntax.proxies import without_proxy
 
 _TRACKING = (
@@ -25,6 +25,8 @@ _WRAPPERS = (
     r"(?:(?:web\.)?archive\.org/web/[^/]+|archive\.(?:ph|is|today|li|vn|md)/(?:[\d.-]+|newest|o/\w+)"
     r"|google\.com/amp/s|[\w-]+\.cdn\.ampproject\.org/\w/s)/(?:https?:/+)?(.+)"
 )
+# Every address that wraps another has one of these words.
+_WRAPPING_WORDS = re.compile("archive|google|ampproject")
 _HOST_ALIASES = {
     "twitter.com": "x.com",
     "old.reddit.com": "reddit.com",
@@ -47,10 +49,8 @@ _REWRITES = [
 _VIEW_SUFFIX = (
     r"(?:[/.](?:full|abstract|abs|pdf|epdf|epub|html|meta|fulltext|full-text|short|long|summary|references)|\+html)+$"
 )
-# An address with none of these, and no query or fragment, is its own key.
-_SPECIAL = re.compile(
-    "|".join(["archive", "google", "ampproject", r"10\.", r"/index\.", *(re.escape(word) for word, _, _ in _REWRITES)])
-)
+_NO_PART_OF_A_PATH = re.compile(r";(?i:jsessionid=.*)|/(?i:index\.(?:html?|php))$")
+_DOT = re.compile("[.。．｡]")
 _HOST_PREFIX = re.compile(r"www\d?|m|mobile|amp")
 # What authors' templates hold until a paper has its own DOI.
 _TEMPLATE_DOI = r".*(?:n{5}|x{5}).*|10\.1145/1122445\.1122456|10\.1109/access\.\d{4}\.doi.*"
@@ -59,7 +59,7 @@ _TEMPLATE_DOI = r".*(?:n{5}|x{5}).*|10\.1145/1122445\.1122456|10\.1109/access\.\
 def source_key(address: str, title: str = "") -> str:
     if not address:
         return "title:" + comparable(title)
-    if is_web(address) and address.startswith("http"):
+    if address.startswith("http") and is_web(address):
         return _web_key(address)
     if known := identifier(address):
         return _paper(known)
@@ -83,16 +83,11 @@ def _paper(key: str) -> str:
 @lru_cache(maxsize=4096)
 def _web_key(address: str) -> str:
     address = without_proxy(address)
-    parts = simple_parts(address)
-    if parts is None:
-        return _parsed_key(address)
-    host, path = _plain_host(parts[0]), parts[1]
-    if _SPECIAL.search(f"{host}{path}".lower()):
-        return _parsed_key(address)
-    return host + path.rstrip("/")
+    parts = None if _WRAPPING_WORDS.search(address) else simple_parts(address)
+    return _key_of(parts or _unwrapped_parts(address))
 
 
-def _parsed_key(address: str) -> str:
+def _unwrapped_parts(address: str) -> WebParts:
     for _ in range(3):
         wrapped = re.fullmatch(_WRAPPERS, re.sub(r"(?i)^https?://(?:www\.)?", "", address))
         if not wrapped or not is_web("https://" + wrapped[1]):
@@ -102,28 +97,47 @@ def _parsed_key(address: str) -> str:
     if re.fullmatch(r"(?:www\.)?google\.[a-z.]+/url", f"{parts.hostname}{parts.path}"):
         targets = (value for name, value in parse_qsl(parts.query) if name in ("q", "url") and is_web(value))
         parts = urlsplit(next(targets, address))
-    host = _plain_host(parts.hostname or "")
+    return WebParts(parts.hostname or "", parts.path, parts.query, parts.fragment, parts.port)
+
+
+def _key_of(parts: WebParts) -> str:
+    host = _plain_host(parts.host)
     if parts.port not in (None, 80, 443):
         host += f":{parts.port}"
-    path = re.sub(r"(?i);jsessionid=.*|/index\.(?:html?|php)$", "", unquote(parts.path)).rstrip("/")
+    path = _NO_PART_OF_A_PATH.sub("", unquote(parts.path)).rstrip("/")
+    key = host + path
     for word, pattern, replacement in _REWRITES:
-        if word in host + path and (found := re.fullmatch(pattern, host + path, re.IGNORECASE)):
+        if word in key and (found := re.fullmatch(pattern, key, re.IGNORECASE)):
             key = found.expand(replacement)
             return key.lower() if key.startswith(("doi:", "arxiv:")) else key
-    parameters = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if _names_document(host, *pair)]
+    parameters = _naming_parameters(host, parts.query) if parts.query else []
     if doi := _doi_within(host, path, parameters):
         return _paper("doi:" + doi)
+    if parameters:
+        key += "?" + urlencode(sorted(parameters))
+    if parts.fragment and (route := _route(parts.fragment)):
+        key += "#" + route
+    return key
+
+
+def _naming_parameters(host: str, query: str) -> list[tuple[str, str]]:
+    parameters = [pair for pair in parse_qsl(query, keep_blank_values=True) if _names_document(host, *pair)]
     if host == "youtube.com" and any(name == "v" for name, _ in parameters):
-        parameters = [pair for pair in parameters if pair[0] == "v"]
-    fragment = parts.fragment.partition(":~:")[0]
-    is_route = fragment.startswith(("/", "!")) or "/" in fragment or re.match(r"(?!page=|t=|xtor=).*=", fragment)
-    route = fragment.strip("!/") if is_route else ""
-    return host + path + ("?" + urlencode(sorted(parameters)) if parameters else "") + ("#" + route if route else "")
+        return [pair for pair in parameters if pair[0] == "v"]
+    return parameters
+
+
+def _route(fragment: str) -> str:
+    """The part of a fragment that picks a page of a web application, and not a place on one."""
+    fragment = fragment.partition(":~:")[0]
+    if fragment.startswith("!") or "/" in fragment or re.match(r"(?!page=|t=|xtor=).*=", fragment):
+        return fragment.strip("!/")
+    return ""
 
 
 @lru_cache(maxsize=4096)
 def _plain_host(host: str) -> str:
-    *prefixes, name, ending = ["", *re.split("[.。．｡]", unquote(host).lower().rstrip("."))]
+    *prefixes, name, ending = ["", *_DOT.split(unquote(host).lower().rstrip("."))]
     kept = [label for label in prefixes if label and not _HOST_PREFIX.fullmatch(label)]
     host = ".".join(filter(None, [*kept, name, ending]))
     if not host.isascii():
@@ -145,7 +159,10 @@ def _names_document(host: str, parameter: str, value: str) -> bool:
 
 
 def _doi_within(host: str, path: str, parameters: list[tuple[str, str]]) -> str:
-    candidates = [path, *("/" + value for name, value in parameters if name.lower() in ("id", "doi"))]
+    candidates = [path]
+    for name, value in parameters:
+        if name.lower() in ("id", "doi"):
+            candidates.append("/" + value)
     for candidate in candidates:
         found = re.search(rf"([^/]*?)[/:]({DOI})", candidate.lower()) if "10." in candidate else None
         # After a slug such as /critique-of/, the DOI is what the page is about.

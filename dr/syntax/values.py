@@ -15,6 +15,7 @@ from dr.base.text import clean, sha256, shorten, slug, some
 _MONTHS = "january february march april may june july august september october november december".split()
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 _NOT_TEXT = (bool, dict, list, tuple, set, frozenset)
+_STORED_SHARE = re.compile(r"0\.[0-9]{1,20}")
 _STORED_TIME = r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?:T(?:[01][0-9]|2[0-3]):[0-9]{2}:[0-9]{2}Z)?"
 _DEVICE_NAMES = r"(?:con|prn|aux|nul|com\d|lpt\d)"
 
@@ -77,6 +78,12 @@ def _word(value: Any) -> str:
 
 def share(value: Any) -> float:
     """A number from 0 to 1: `0.85`, `"0,85"` or `"85%"`."""
+    if isinstance(value, str) and _STORED_SHARE.fullmatch(value):
+        return round(float(value), 10)
+    return _any_share(value)
+
+
+def _any_share(value: Any) -> float:
     found = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?\s*(%?)", _word(value))
     if found:
         number = float(found[1].replace(",", ".") + (found[2] or "")) / (100 if found[3] else 1)

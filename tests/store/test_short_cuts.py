@@ -1,6 +1,7 @@
 """Each short cut in reading a study gives what the plain path gives, or leaves the input to it."""
 
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -8,9 +9,9 @@ import pytest
 from dr.base.errors import Unreadable
 from dr.base.text import clean
 from dr.model.fields import read_fields
+from dr.quotes.folding import quote_key
 from dr.store import evidence_file
 from dr.syntax import addresses, identity, markdown_file, plain_yaml, simple_yaml, values
-from dr.syntax.proxies import without_proxy
 from tests.support import AWKWARD, item
 
 SIGNS = [
@@ -75,7 +76,8 @@ def evidence_text(rng):
         "volume": "12",
         "round": 3,
         "paraphrase": True,
-        "mine": "kept",
+        "mine": rng.choice(["kept", [1, "2"], None]),
+        rng.choice(["rating", "titel", "bias", "extra", "sub_question_id"]): "0.5",
     }
     chosen = dict(rng.sample(sorted(optional.items()), rng.randint(0, 5)))
     return damaged(rng, evidence_file.render(read_fields(item() | chosen).item))
@@ -125,11 +127,23 @@ def test_a_stored_time_is_read_as_any_other():
         assert outcome(values.timestamp, text) == outcome(values._any_timestamp, text)
 
 
+def test_a_stored_share_is_read_as_any_other():
+    rng = random.Random(6)
+    for _ in range(2000):
+        text = f"{rng.random():.{rng.randint(1, 22)}f}"
+        assert values.share(text) == values._any_share(text)
+
+
+def test_a_quotes_key_has_no_white_space_of_any_kind():
+    spaces = [chr(code) for code in range(0x3001) if chr(code).isspace()]
+    assert {quote_key(f"One two{space}three.") for space in spaces} == {"onetwothree"}
+
+
 HOSTS = """a.org www.a.org m.www2.a.co.uk a.org. a..org www.com 1.2.3.4 a- A.org a.org:8080 me@a.org twitter.com dx.doi.org
     web.archive.org archive.ph google.com www.google.de a.cdn.ampproject.org export.arxiv.org ar5iv.org youtu.be redd.it
     pubmed.gov europepmc.org nature.com stackoverflow.com old.reddit.com a.com.ezproxy.b.edu""".split()
 STEPS = """a B 12 . .. index.html INDEX.php amp/s c/s web/2020 newest https://b.org url abs/2401.00001v2 10.1000/x q/12
-    articles/pmc12 comments/ab me/status/1 a%20b a;jsessionid=1 a?utm_x=1 a#b a:b @a (a) é""".split()
+    articles/pmc12 comments/ab me/status/1 a%20b a;jsessionid=1 a?utm_x=1 ?v=1&b ?id=10.1000/x ?q=https://b.org a? a#b a:b @a (a) é""".split()
 
 
 def test_a_simple_address_is_read_as_the_parser_reads_it(monkeypatch):
@@ -144,9 +158,10 @@ def test_a_simple_address_is_read_as_the_parser_reads_it(monkeypatch):
         if addresses.simple_parts(address):
             short[address] = facts(address), identity.source_key(address)
     assert len(short) > 3000
-    monkeypatch.setattr(addresses, "simple_parts", lambda address: None)
+    monkeypatch.setattr(addresses, "_SIMPLE", re.compile("(?!)"))
+    identity._web_key.cache_clear()
     for address, found in short.items():
-        assert found == (facts(address), identity._parsed_key(without_proxy(address))), address
+        assert found == (facts(address), identity.source_key(address)), address
 
 
 @pytest.mark.parametrize(

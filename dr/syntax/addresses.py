@@ -31,7 +31,10 @@ class WebParts(NamedTuple):
 def simple_parts(address: str) -> WebParts | None:
     """Most web addresses have no port, user, fragment or odd character, and need no parser. None for any other."""
     found = _SIMPLE.fullmatch(address)
-    return WebParts(*found.groups("")) if found else None
+    if found is None:
+        return None
+    host, path, query = found.groups("")
+    return WebParts(host, path, query)
 
 
 def _is_simple(address: str) -> bool:

@@ -20,6 +20,7 @@ from dr.quotes.clauses import (
     without_relative_clause,
 )
 from dr.quotes.folding import Folded
+from dr.quotes.languages import disambiguated
 from dr.quotes.readable import Span
 from dr.quotes.remarks import Remark
 from dr.quotes.stretch import Stretch, spelled, visible
@@ -27,16 +28,13 @@ from dr.quotes.tokens import Token, TokenKind
 from dr.quotes.vocabulary import phrases, words
 
 _REACH = 400
-# In Portuguese, “no” is “in the”. Its tildes are apart from their letters in folded text.
-_PORTUGUESE = re.compile("c\u0327[ao]\u0303|\\b[ns]a\u0303o\\b")
 _KANA = re.compile("[\u3040-\u30ff]")
 
 
 def remark_on(folded: Folded, spans: list[Span]) -> Remark:
     """The spans are in the folded text."""
     stretch = Stretch(folded, spans[0][0] - _REACH, spans[-1][1] + _REACH)
-    if _PORTUGUESE.search(folded.text, max(spans[0][0] - _REACH, 0), spans[-1][1] + _REACH):
-        stretch.tokens = [token for token in stretch.tokens if token.key.lower() != "no"]
+    stretch.tokens = disambiguated(stretch)
     edges = [0, *(edge for span in spans for edge in span), len(folded.text)]
     runs = [_between(stretch, start, end) for start, end in pairwise(edges)]
     for number in range(1, len(runs), 2):
@@ -78,6 +76,8 @@ def _before(clauses: list[Clause], quoted: list[Token]) -> Remark:
         return Remark.CONDITION
     if is_whole_clause and any(map(_is_condition, _leading(clauses[1:]))):
         return Remark.CONDITION
+    if is_whole_clause and len(clauses) == 2 and _is_inverted_condition(clauses[1]):
+        return Remark.CONDITION
     return Remark.NONE
 
 
@@ -106,7 +106,20 @@ def _after(clauses: list[Clause]) -> Remark:
     beyond = following if is_whole_clause else clauses[0][len(rest) :]
     if len(governing) == len(rest) and _is_condition(beyond, may_follow_and=False):
         return Remark.CONDITION
+    if len(governing) == len(rest) and _is_exception(beyond):
+        return Remark.NEGATION_AFTER
     return Remark.NONE
+
+
+def _is_exception(clause: Clause) -> bool:
+    """“But not for children” narrows the claim before it. “But not everyone agreed” is a claim of its own."""
+    is_narrowing = len(clause) > 2 and clause[2].key in words("narrowing")
+    return is_narrowing and phrases("exceptions").open(spelled(clause[:2]))
+
+
+def _is_inverted_condition(clause: Clause) -> bool:
+    """As in “Had the dam held,”."""
+    return clause[0].key.istitle() and clause[0].key.lower() in words("inversions") and clause[-1].key == ","
 
 
 def _gap(stretch: Stretch, left: list[Token], omitted: list[Token], right: list[Token]) -> Remark:

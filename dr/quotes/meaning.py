@@ -74,7 +74,7 @@ class SourcePassage(Stretch):
         for found, negates in vocabulary.unspaced_words(opening + spelled(after).lstrip()):
             if negates and found.start() < len(opening) < found.end():
                 return True
-            is_prefix = len(found[0]) == 1 and found[0] != "ず"
+            is_prefix = len(found[0]) == 1 and found[0] not in "ずぬ"
             if is_start and negates and is_prefix and found.end() == len(opening):
                 return True
         return False
@@ -91,7 +91,7 @@ class SourcePassage(Stretch):
         opening = spelled(before).rstrip()
         text = opening + spelled(after).lstrip()
         for found, negates in vocabulary.unspaced_words(text):
-            if negates and found.start() >= len(opening) and found[0][0] in "なまず":
+            if negates and found.start() >= len(opening) and found[0][0] in "なまずぬ":
                 return bool(re.fullmatch(_JAPANESE_INFLECTION, text[len(opening) : found.start()]))
         return False
 

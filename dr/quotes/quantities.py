@@ -34,7 +34,7 @@ def changes_value(stretch: Stretch, cut: int) -> bool:
         return True
     if right.kind is TokenKind.NUMBER and stretch.folded.original[stretch.folded.original_offset(left.start)] == "−":
         return True
-    if not is_figure(left):
+    if not is_figure(left) and not _ends_with_figure(before):
         return False
     if vocabulary.SMALL_NUMBERS.get(left.key.lower(), 0) >= 20 and vocabulary.SMALL_NUMBERS.get(right.key, 10) < 10:
         return True

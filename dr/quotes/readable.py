@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dr.quotes.hyphens import unbroken
+
 Span = tuple[int, int]
 
 # The address of a link, with its title. It may hold spaces, and brackets two deep.
@@ -45,7 +47,7 @@ def marked(source: str, stretch: Span, spans: Sequence[Span]) -> list[Piece]:
     edges = [0, *(max(edge - first, 0) for span in spans for edge in span), last - first]
     pieces: list[Piece] = []
     for number in range(len(edges) - 1):
-        text = _spaced("".join(shown[edges[number] : edges[number + 1]]))
+        text = _spaced(unbroken("".join(shown[edges[number] : edges[number + 1]]), source))
         if not pieces or pieces[-1].text[-1].isspace():
             text = text.lstrip()
         if text:

@@ -93,3 +93,16 @@ def test_hint_in_a_long_source():
     source = facts.SavedSource(SavedText(PROSE * 20 + "\n\nThe [ferry](https://a.org) ran 14 times a day. " + PROSE))
     hint = source.hint(source.checked(described("The ferry ran 41 times a day.")))
     assert hint == ("The ferry ran 14 times a day.", "It has “41” where the source has “14”.")
+
+
+@pytest.mark.parametrize(
+    ("saved", "shown"),
+    [
+        ("It per-\nformed well.", "It performed well."),
+        ("A well-\nknown case.", "A well-known case."),
+        ("An air-\nsource pump is an air-source unit.", "An air-source pump is an air-source unit."),
+        ("Both pre-\nand post-war homes.", "Both pre- and post-war homes."),
+    ],
+)
+def test_a_word_that_a_line_broke_is_shown_whole(saved, shown):
+    assert readable(saved) == shown

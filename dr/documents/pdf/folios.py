@@ -71,6 +71,10 @@ def _unsupported(candidates: dict[int, list[Folio]], found: dict[int, Folio]) ->
     return likely
 
 
+def is_number(text: str) -> bool:
+    return _ALONE.fullmatch(text) is not None
+
+
 def _candidates(text: str, height: int) -> list[Folio]:
     if alone := _ALONE.fullmatch(text):
         return [Folio(alone["number"], text, height, is_alone=True)]

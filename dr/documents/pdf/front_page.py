@@ -21,12 +21,45 @@ def title_and_authors(lines: list[Line], page: PdfPage, body_size: float, stated
     groups = _groups(lines)
     title = _stated(groups, stated_title) or _most_prominent(groups, page, body_size)
     if not title:
+        title = _over_a_byline(page.lines, body_size)
+    if not title:
         return "", []
-    below = [line for line in lines if line.baseline > title[-1].baseline + 1 and line.cells]
-    authors = _byline(_unwrapped(sorted(below, key=lambda line: (round(line.baseline / 3), line.left))))
+    authors = _authors_under(title, lines)
     if len(authors) < 2 and sum(len(line.text) for line in lines) < _COVER_CHARACTERS:
         authors = _listed_on_cover([group for group in groups if group is not title]) or authors
     return _without_raised_letter(_text(title), title[-1]), authors
+
+
+def _authors_under(title: list[Line], lines: list[Line]) -> list[str]:
+    below = [line for line in lines if line.baseline > title[-1].baseline + 1 and line.cells]
+    return _byline(_unwrapped(sorted(below, key=lambda line: (round(line.baseline / 3), line.left))))
+
+
+def _over_a_byline(lines: list[Line], body_size: float) -> list[Line]:
+    """A manuscript's title is no larger than its text. It is the page's first lines, with names right under them."""
+    top = sorted((line for line in lines if line.cells), key=lambda line: line.baseline)[:4]
+    count = next((index for index, line in enumerate(top) if index and _names_on(line)), 0)
+    title = top[:count]
+    if not title or not _are_close(title):
+        return []
+    text = _text(title)
+    is_one_label = all(len(line.cells) == 1 and _is_set_alike(title[0], line) for line in title)
+    is_other_matter = _is_heading(text) or _is_masthead(text) or _names_on(title[0]) or re.search(r"[.,:]$|@|//", text)
+    if not is_one_label or is_other_matter or title[0].size < 0.97 * body_size or len(text.split()) < 3:
+        return []
+    # One name with nothing to show that it is an author's may be a subtitle, a place or an addressee.
+    byline = top[count]
+    is_plain_byline = len(_authors_under(title, lines)) > 1 or byline.text.lower().startswith("by ")
+    return title if is_plain_byline or _is_affiliated(byline, lines) else []
+
+
+def _are_close(lines: list[Line]) -> bool:
+    return all(below.baseline - above.baseline < 2.4 * above.size for above, below in pairwise(lines))
+
+
+def _is_affiliated(byline: Line, lines: list[Line]) -> bool:
+    near = (line for line in lines if 0 <= line.baseline - byline.baseline < 2.6 * byline.size)
+    return any(has_listed_word(line.text, "employers") for line in near)
 
 
 def _groups(lines: list[Line]) -> list[list[Line]]:
@@ -135,6 +168,8 @@ def _byline(below: list[Line]) -> list[str]:
             alike.append(line)
     is_only_names = all(len(_names_on(line)) == 1 for line in alike)
     authors = _names_on(below[start])
+    if all(names.has_employer(line.text) for line in alike if _names_on(line)):
+        return list(dict.fromkeys(name for line in alike for name in _names_on(line)))
     for above, line in pairwise(alike):
         found = _names_on(line)
         if not found and _names_on(above) and _is_unfinished(above):

@@ -15,6 +15,9 @@ Span = tuple[int, int]
 # No line break follows it.
 LINE_END_HYPHEN = "\ufffe"
 _STRETCH = 64
+# Of 255, in each channel.
+WHITE = 245
+_FAINTEST = 10
 
 
 class Glyphs:
@@ -27,6 +30,10 @@ class Glyphs:
         self._pointers = [ctypes.byref(number) for number in self._numbers]
         self._matrix = raw.FS_MATRIX()
         self._matrix_pointer = ctypes.byref(self._matrix)
+        # pypdfium2 4 lacks them.
+        self._has_text_objects = hasattr(raw, "FPDFText_GetTextObject")
+        self._colour = [ctypes.c_uint() for _ in range(4)]
+        self._colour_pointers = [ctypes.byref(channel) for channel in self._colour]
         self.text = self._all_text()
 
     def _all_text(self) -> str:
@@ -93,6 +100,20 @@ class Glyphs:
         if 0.2 < abs(quarters) < 0.8:
             return size, 1
         return size, round(quarters) % 4
+
+    def has_ink(self, index: int) -> bool:
+        """Whether it would show on white paper."""
+        mode = self._render_mode(index)
+        if mode != self._raw.FPDF_TEXTRENDERMODE_FILL:
+            return bool(mode != self._raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        self._raw.FPDFText_GetFillColor(self._page, index, *self._colour_pointers)
+        red, green, blue, alpha = self._colour
+        return alpha.value > _FAINTEST and (red.value < WHITE or green.value < WHITE or blue.value < WHITE)
+
+    def _render_mode(self, index: int) -> Any:
+        if self._has_text_objects:
+            return self._raw.FPDFTextObj_GetTextRenderMode(self._raw.FPDFText_GetTextObject(self._page, index))
+        return self._raw.FPDFText_GetTextRenderMode(self._page, index)
 
     def font(self, index: int) -> str:
         name = ctypes.create_string_buffer(128)

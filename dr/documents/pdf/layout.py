@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from dr.syntax.saved_text import HIDDEN, SHOWN, defused
+
 BULLETS = "•◦▪■●‣"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -26,6 +28,18 @@ class Line(Struct, gc=False):
     # These two are known only at the top of the first page. Cells are the parts of the text between wide gaps.
     font: str = ""
     cells: tuple[str, ...] = ()
+    # The part of the text that the page does not show.
+    unseen: str = ""
+
+    @property
+    def saved(self) -> str:
+        """With the marks of a saved text."""
+        if not self.unseen:
+            return defused(self.text)
+        if self.text.count(self.unseen) != 1:
+            return HIDDEN + defused(self.text) + SHOWN
+        before, _, after = self.text.partition(self.unseen)
+        return defused(before) + HIDDEN + defused(self.unseen) + SHOWN + defused(after)
 
     @property
     def width(self) -> float:
@@ -54,7 +68,7 @@ class PdfPage(Struct):
     # The number that the file gives it, and later the one that it is cited by.
     label: str
     is_picture: bool
-    # Running heads and feet, and whatever is set sideways.
+    # Running heads and feet, and whatever is set sideways, as they are saved.
     margins: list[str]
 
 
@@ -74,8 +88,8 @@ class Block(Struct, gc=False):
         return self.right - self.left
 
     @property
-    def text(self) -> str:
-        return "\n".join([line.text for line in self.lines])
+    def saved(self) -> str:
+        return "\n".join([line.saved for line in self.lines])
 
     @property
     def is_right_to_left(self) -> bool:

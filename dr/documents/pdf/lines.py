@@ -8,6 +8,7 @@ from dr.documents.pdf.glyphs import LINE_END_HYPHEN, Glyphs, Span
 from dr.documents.pdf.layout import RIGHT_TO_LEFT, UNSPACED, Line
 from dr.documents.pdf.line_numbers import without_line_numbers
 from dr.documents.pdf.spelling import as_read, is_raised, spelt
+from dr.documents.pdf.unseen import Backdrop, note_unseen
 
 _RUN = re.compile(f"[^ \r\n][^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _LETTERS = re.compile(r"[^\W\d_]{3}")
@@ -15,7 +16,7 @@ _LETTER_OR_DIGIT = re.compile(r"\w")
 _FRONT_LINES = 40
 
 
-def read_lines(glyphs: Glyphs, *, is_first_page: bool) -> list[Line]:
+def read_lines(glyphs: Glyphs, backdrop: Backdrop, *, is_first_page: bool) -> list[Line]:
     spans = [(run.start(), run.start() + len(run[0].rstrip())) for run in _RUN.finditer(glyphs.text) if run[0].strip()]
     rows: list[tuple[Line, list[Span]]] = []
     for span in cells.column_by_column(glyphs, without_line_numbers(glyphs, spans)):
@@ -27,6 +28,7 @@ def read_lines(glyphs: Glyphs, *, is_first_page: bool) -> list[Line]:
                 rows.append((piece, [piece_span]))
     for line, line_spans in rows:
         line.text = spelt(_line_text(glyphs, line, line_spans))
+    note_unseen(glyphs, backdrop, rows)
     if is_first_page:
         highest = sorted(rows, key=lambda row: row[0].baseline)
         for line, line_spans in highest[:_FRONT_LINES]:

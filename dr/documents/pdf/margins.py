@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dr.documents.pdf import folios
 from dr.documents.pdf.layout import RAISED_DIGITS, Line, PdfPage
 from dr.documents.pdf.words import is_caption
+from dr.syntax.saved_text import SavedText
 
 _NUMBER = re.compile(r"\d+|\b[ivxlc]+$|^[ivxlc]+\b")
 _MOST_ROWS = 4
@@ -36,13 +37,16 @@ class Edge(NamedTuple):
 def set_margins_aside(pages: list[PdfPage], body_size: float) -> None:
     """Moves lines from each page's `lines` to its `margins`, and sets its `label`."""
     edges = [edge for index, page in enumerate(pages) for edge in _edges(index, page, body_size)]
-    printed = folios.printed_numbers([(edge.page, edge.height, edge.lines) for edge in edges])
+    close = _close_edges(pages, edges)
+    close_numbers = [edge for edge in close if folios.is_number(edge.text)]
+    printed = folios.printed_numbers([(edge.page, edge.height, edge.lines) for edge in edges + close_numbers])
     numbered = {(page, folio.height) for page, folio in printed.items()}
     running = _repeated(edges, len(pages)) | numbered
     heights = Counter(height for _, height in running)
     usual_heights = {height for height, count in heights.items() if count >= max(2, 0.4 * len(pages))}
     running |= {(edge.page, edge.height) for edge in edges if edge.height in usual_heights and edge.inset < 0.12}
-    for edge in edges:
+    running |= _identical(close, pages)
+    for edge in edges + close:
         place = (edge.page, edge.height)
         # The last line of a footnote may be the same on two pages.
         is_whole = edge.inset < 0.075 or all((edge.page, height) in running for height in edge.group)
@@ -52,13 +56,44 @@ def set_margins_aside(pages: list[PdfPage], body_size: float) -> None:
         page.label = label
 
 
-def _edges(index: int, page: PdfPage, body_size: float) -> list[Edge]:
+def _rows(page: PdfPage) -> list[Row]:
     rows: list[Row] = []
     for line in sorted(page.lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.4 * line.size:
             rows[-1].append(line)
         else:
             rows.append([line])
+    return rows
+
+
+def _close_edges(pages: list[PdfPage], edges: list[Edge]) -> list[Edge]:
+    """Each page's first and last row, where no space parts it from the text."""
+    known = {(edge.page, edge.height) for edge in edges}
+    close = {}
+    for index, page in enumerate(pages):
+        rows = _rows(page)
+        for row in rows[:1] + rows[-1:]:
+            height = _height(page, row)
+            if (index, height) not in known:
+                close[index, height] = _edge(index, page, row, (height,))
+    return list(close.values())
+
+
+def _identical(close: list[Edge], pages: list[PdfPage]) -> set[tuple[int, int]]:
+    """The page and height of each short label that opens or ends most pages, letter for letter."""
+    counts = Counter(edge.text for edge in close)
+    found = set()
+    for edge in close:
+        line = edge.lines[0]
+        if counts[edge.text] < max(2, 0.6 * len(pages)) or line.starts_in_lower_case or line.ends_sentence:
+            continue
+        if len(edge.lines) == 1 and line.width < 0.75 * max(other.width for other in pages[edge.page].lines):
+            found.add((edge.page, edge.height))
+    return found
+
+
+def _edges(index: int, page: PdfPage, body_size: float) -> list[Edge]:
+    rows = _rows(page)
     head = _detached(rows, body_size)
     foot = _detached(rows[::-1], body_size)
     edges = {}
@@ -125,8 +160,8 @@ def _repeated(edges: list[Edge], page_count: int) -> set[tuple[int, int]]:
 def _move_to_margin(page: PdfPage, edge: Edge, folio: folios.Folio | None) -> None:
     moved = {id(line) for line in edge.lines}
     page.lines = [line for line in page.lines if id(line) not in moved]
-    text = edge.text
+    text = " ".join(line.saved for line in edge.lines)
     if folio and folio.height == edge.height:
         text = folios.without_number(text, folio)
-    if any(character.isalpha() for character in text):
+    if any(character.isalpha() for character in SavedText(text).text):
         page.margins.append(text)

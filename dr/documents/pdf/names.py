@@ -24,7 +24,22 @@ def people(text: str) -> list[str]:
     parts = [" ".join(part.split()) for part in _SEPARATOR.split(unmarked)]
     # A lone letter marks an affiliation.
     found = [part for part in parts if len(part) > 1 and part.replace(".", "").lower() not in listed("degrees")]
-    return found if all(is_person(name) for name in found) else []
+    if all(is_person(name) for name in found):
+        return found
+    return _before_employer(text)
+
+
+def _before_employer(text: str) -> list[str]:
+    """One name in "Ann Roe, Oslo University". What follows may be a place, so no more are looked for."""
+    name, _, rest = (part.strip() for part in re.sub(r" [-–—|] ", ",", text).partition(","))
+    employer, *others = re.split("[,;]| and ", rest)
+    if not is_person(name) or not has_listed_word(employer, "employers") or any(map(people, others)):
+        return []
+    return [name]
+
+
+def has_employer(text: str) -> bool:
+    return bool(_before_employer(text))
 
 
 def stated(creators: list[str], author: str) -> list[str]:

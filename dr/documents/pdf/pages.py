@@ -11,6 +11,7 @@ from dr.base.resources import require
 from dr.documents.pdf.glyphs import Glyphs, turned
 from dr.documents.pdf.layout import Line, PdfPage
 from dr.documents.pdf.lines import read_lines
+from dr.documents.pdf.unseen import Backdrop
 
 MOST_PAGES = 10_000
 # A scanned page may still have a stamp in real text.
@@ -71,7 +72,7 @@ def _check_length(characters: int) -> None:
 def _lines(pdfium: Any, source: Any, index: int) -> list[Line]:
     with closing(source.get_textpage()) as text_page:
         _check_length(text_page.count_chars())
-        return read_lines(Glyphs(pdfium.raw, text_page.raw), is_first_page=index == 0)
+        return read_lines(Glyphs(pdfium.raw, text_page.raw), Backdrop(pdfium.raw, source.raw), is_first_page=index == 0)
 
 
 def _page(pdfium: Any, source: Any, index: int, label: str) -> PdfPage:
@@ -88,7 +89,7 @@ def _page(pdfium: Any, source: Any, index: int, label: str) -> PdfPage:
     _, _, upper_edge, lower_edge = turned((left, right, -top, -bottom), turn)
     is_picture = characters.total() < _STAMP_CHARACTERS and _has_large_picture(pdfium, source)
     others = sorted((line for line in lines if line.turn != turn), key=lambda line: (line.turn, round(line.baseline)))
-    sideways = "\n".join(line.text for line in others)
+    sideways = "\n".join(line.saved for line in others)
     upright = [line for line in lines if line.turn == turn]
     return PdfPage(upright, upper_edge, lower_edge, label, is_picture, [sideways] if sideways else [])
 

@@ -10,9 +10,10 @@ from dr.documents.pdf.flow import Flow
 from dr.documents.pdf.layout import PdfPage, usual_size
 from dr.documents.pdf.margins import set_margins_aside
 from dr.documents.pdf.pages import read_pages
+from dr.documents.pdf.spelling import raise_note_marks
 from dr.model.states import Doubt
 from dr.quotes.tokens import LOST_GLYPH
-from dr.syntax.saved_text import defused, doubt_mark, page_mark
+from dr.syntax.saved_text import doubt_mark, page_mark
 
 # The index of a page, and some text on it.
 Part = tuple[int, str]
@@ -24,10 +25,12 @@ def read_document(data: bytes) -> Document:
     pages, information = read_pages(data)
     body_size = usual_size(line for page in pages for line in page.lines)
     first_lines = pages[0].lines if pages else []
+    for page in pages:
+        raise_note_marks(page.lines, body_size)
     set_margins_aside(pages, body_size)
     blocks = [block for index, page in enumerate(pages) for block in read_blocks(index, page.lines)]
     flowed = Flow(blocks, pages, body_size).paragraphs()
-    paragraphs = [[(block.page, block.text) for block in paragraph] for paragraph in flowed]
+    paragraphs = [[(block.page, block.saved) for block in paragraph] for paragraph in flowed]
     paragraphs += _margin_paragraphs(pages)
     scanned = sum(page.is_picture and len(page.lines) < 2 for page in pages)
     _check_legible(paragraphs, is_scan=scanned == len(pages) and not blocks)
@@ -62,7 +65,7 @@ def _marked(paragraphs: list[list[Part]], pages: list[PdfPage]) -> str:
         parts = []
         for index, text in paragraph:
             mark = "" if index == current else page_mark(pages[index].label)
-            parts.append(mark + defused(text))
+            parts.append(mark + text)
             current = index
         written.append("\n".join(parts))
     return "\n\n".join(written)

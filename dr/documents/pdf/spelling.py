@@ -9,6 +9,7 @@ from dr.quotes.tokens import LOST_GLYPH
 
 _DIGITS = re.compile(r"[0-9]+")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u05d0-\u05ea\u0621-\u065f\u066e-\u06d3]{2,}")
+_LEVEL_MARK = re.compile(r"[0-9]{1,3}(?=[A-Z](?:[a-z]|\. ))")
 _SIGNS = "-−–+"
 _RAISE = str.maketrans("0123456789" + _SIGNS, RAISED_DIGITS + "⁻⁻⁻⁺")
 _UNSPELT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -63,6 +64,17 @@ def is_raised(glyphs: Glyphs, line: Line, index: int) -> bool:
 def _is_raised_sign(glyphs: Glyphs, line: Line, index: int) -> bool:
     _, _, top, bottom = glyphs.box(index, line.turn)
     return (top + bottom) / 2 < line.baseline - 0.4 * line.size
+
+
+def raise_note_marks(lines: list[Line], body_size: float) -> None:
+    """Some programs set a footnote's own number level with its first word: "1The gauge"."""
+    for line in lines:
+        level = _LEVEL_MARK.match(line.text) if line.size < 0.97 * body_size else None
+        if level is None:
+            continue
+        mark = level[0].translate(_RAISE)
+        if any(mark in other.text for other in lines):
+            line.text = mark + line.text.removeprefix(level[0])
 
 
 def spelt(text: str) -> str:

@@ -12,6 +12,7 @@ from dr.model.states import QuoteStatus, Verdict
 class CitedEvidence:
     id: str
     title: str
+    published: str
     excerpt: str
     # The quote in its surroundings. Empty where there is no saved source to show.
     passage: str
@@ -72,7 +73,15 @@ def _cited(item: Evidence, source_text: Callable[[str], str | None]) -> CitedEvi
     pieces = surroundings(source, item.spans) if source else []
     passage = "".join(piece.text for piece in pieces)
     whole = "".join(text for text, _ in item.whole_sentences)
-    return CitedEvidence(item.id, item.title, item.excerpt, max(passage, whole, key=len), item.quote, item.paraphrase)
+    return CitedEvidence(
+        id=item.id,
+        title=item.title,
+        published=item.published,
+        excerpt=item.excerpt,
+        passage=max(passage, whole, key=len),
+        quote=item.quote,
+        paraphrase=item.paraphrase,
+    )
 
 
 def _statement(standing: Standing, cited: dict[str, CitedEvidence]) -> ListedStatement:

@@ -46,7 +46,12 @@ def request(statements: Sequence[ListedStatement]) -> bytes:
     listed = []
     for statement in statements:
         evidence = [
-            {"title": fenced(item.title), "excerpt": fenced(item.excerpt), "passage": fenced(item.passage)}
+            {
+                "title": fenced(item.title),
+                "published": fenced(item.published),
+                "excerpt": fenced(item.excerpt),
+                "passage": fenced(item.passage),
+            }
             for item in statement.evidence
         ]
         listed.append(

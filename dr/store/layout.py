@@ -10,6 +10,7 @@ from dr.store.kinds import OWN_FOLDERS, kind_of
 
 PLAN = "plan.json"
 TEMPLATE = "templates/report.md.j2"
+_SUBQUESTIONS = re.compile(rb'"subquestions"\s*:\s*\[')
 PRIVATE_MARKER = "sources/.gitignore"
 STAGING = ".dr-staging"
 PENDING = ".dr-pending"
@@ -89,7 +90,9 @@ def study_in(folder: Path) -> Location | None:
 def is_study(given: str | os.PathLike[str]) -> bool:
     """Whether this is a folder, which can only be meant as a study, or a plan file."""
     path = Path(given)
-    return os.path.isdir(path) or (path.suffix == ".json" and b'"subquestions"' in _head(path) and _is_plan(path))
+    if os.path.isdir(path):
+        return True
+    return path.suffix == ".json" and _SUBQUESTIONS.search(_head(path)) is not None
 
 
 def _head(path: Path) -> bytes:
@@ -114,7 +117,7 @@ def _is_plan(path: Path) -> bool:
         is_empty = not head.strip()
         return any((has_keys, is_empty, _has_records(path.parent)))
     root = path.with_suffix("")
-    has_keys = b'"target_sources"' in head and bool(re.search(rb'"subquestions"\s*:\s*\[', head))
+    has_keys = b'"target_sources"' in head and bool(_SUBQUESTIONS.search(head))
     return not (root / PLAN).exists() and (has_keys or _has_records(root))
 
 

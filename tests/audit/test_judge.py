@@ -106,3 +106,21 @@ def test_in_a_terminal_one_key_gives_a_verdict(written):
 
 def test_without_a_terminal_it_says_what_to_give(written):
     assert "--print-statements" in written.run("audit", stdin="", status=2).stderr
+
+
+def test_a_limit_bounds_what_the_judge_gets(written):
+    judged = dr.judge_statements(written, judge(f"print({ANSWER})"), "a model", limit=2)
+    assert (judged.recorded, judged.remaining, judged.statements.unaudited) == (2, 0, 1)
+
+
+def test_a_second_opinion_leaves_out_the_authors_own_judgement(written):
+    dr.write_findings(written, "sq-002", "Buy one {own}.")
+    dr.judge_statements(written, judge(f"print({ANSWER})"), "a model")
+    assert dr.judge_statements(written, judge(f"print({ANSWER})"), "another", include_all=True).recorded == 3
+
+
+def test_readers_learn_when_a_source_was_published(written):
+    dr.edit(written, "trial", {"published": "2025"})
+    assert dr.audit_statements(written).statements[0].evidence[0].published == "2025"
+    check = "assert '>2025<' in asked['statements'][0]['evidence'][0]['published']"
+    assert dr.judge_statements(written, judge(check, f"print({ANSWER})"), "a model").recorded == 3

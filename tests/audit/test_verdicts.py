@@ -167,3 +167,24 @@ def test_a_list_that_nobody_filled_in_is_refused(study, ids):
     with pytest.raises(dr.InputError, match="every verdict is blank"):
         dr.record_verdicts(study, [blank], "Reader")
     assert dr.record_verdicts(study, [blank, {"id": ids[1], "verdict": "supported"}], "Reader").recorded == 1
+
+
+def test_the_latest_overrule_holds_even_when_it_is_a_repeat(study, ids):
+    give(study, ids[0], "supported", by="First", overrule=True)
+    give(study, ids[0], "partial", by="Second", overrule=True)
+    assert verdict_on(study, ids[0]) == "partial"
+    give(study, ids[0], "supported", by="First", overrule=True)
+    assert verdict_on(study, ids[0]) == "supported"
+
+
+def test_a_verdict_replaces_one_that_is_dated_in_the_future(study, ids):
+    fields = f"by: Reader\nrecorded_at: 2999-01-01\nverdicts:\n  - id: '{ids[0]}'\n    verdict: supported\n"
+    study.write("audits/by-hand.md", f"---\n{fields}---\n")
+    give(study, ids[0], "partial")
+    assert verdict_on(study, ids[0]) == "partial"
+
+
+def test_an_objection_to_the_authors_own_judgement_counts_as_disputed(study, ids):
+    (own,) = [entry.id for entry in dr.audit_statements(study, include_all=True).statements if entry.own]
+    counts = give(study, own, "unsupported").statements
+    assert (counts.own, counts.disputed) == (0, 1)

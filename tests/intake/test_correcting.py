@@ -1,5 +1,7 @@
 """What `dr edit` and `dr import` say of consequences that their user may not expect."""
 
+import json
+
 import pytest
 
 import dr
@@ -23,3 +25,10 @@ def test_only_a_study_has_items_to_name(study, tmp_path):
     (tmp_path / "list.ris").write_text("TY  - JOUR\nTI  - A title\nER  - \n")
     with pytest.raises(dr.InputError, match="Leave out --id"):
         dr.import_study(study, tmp_path / "list.ris", "sq-001", ids=["a"])
+
+
+def test_a_single_file_plan_is_a_study_to_import_from(study, tmp_path):
+    plan = {"question": "Q?", "subquestions": [{"id": "sq-001", "question": "A?", "sources": [item()]}]}
+    (tmp_path / "old.json").write_text(json.dumps(plan))
+    imported = dr.import_leads(study, tmp_path / "old.json", "sq-002")
+    assert (imported.format, imported.added) == ("study", 1) and not (tmp_path / "old").exists()

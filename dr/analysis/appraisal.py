@@ -83,9 +83,14 @@ class Appraisal:
         return assurances
 
     def _answer(self, id: str) -> "Examined | None":
+        """The first sentence. A heading or a cell above it is the answer only where there is none."""
         if id not in self.study.prose:
             return None
-        return next(iter(self.findings.by_name.get(id, ())), None)
+        from dr.prose.statements import Form
+
+        statements = self.findings.by_name.get(id, [])
+        sentences = [examined for examined in statements if examined.statement.form is Form.SENTENCE]
+        return next(iter([*sentences, *statements]), None)
 
     @cached_property
     def headline(self) -> Headline:

@@ -30,7 +30,7 @@ class Assurance(NamedTuple):
     because: str
     ceiling: Confidence
     reservations: list[Reservation]
-    # The first statement of the findings.
+    # The first sentence of the findings.
     answer: "Examined | None"
     line: int
 

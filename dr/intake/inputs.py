@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from dr.base import limits
 from dr.base.errors import InputError, Unreadable
+from dr.syntax.decoding import LFS_REMEDY, is_lfs_pointer
 
 
 def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
@@ -23,9 +24,12 @@ def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     try:
         with open(path, "rb") as file:
-            return read_stream(file, path, limit)
+            data = read_stream(file, path, limit)
     except (OSError, ValueError) as error:
         raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', error)}. Check the path.") from None
+    if is_lfs_pointer(data):
+        raise InputError(f"{path} is a Git LFS pointer, not the file itself. {LFS_REMEDY}")
+    return data
 
 
 def inside(folder: Path, given: str) -> Path:

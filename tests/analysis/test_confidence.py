@@ -63,3 +63,28 @@ def test_notes_are_summed_up_and_fail_nothing(study):
     notes = study.json("check", "--strict", "--format", "json")["notes"]
     assert sorted(note["code"] for note in notes) == ["evidence-off-topic"] + ["no-quote"] * 9
     assert {note["severity"] for note in notes} == {"note"} and len(study.run("check").stdout.splitlines()) == 3
+
+
+def test_two_reservations_of_one_concern_cost_one_level(study):
+    dr.edit_subquestion(study, "sq-001", target=3)
+    study.record(sourced("a", id="trial"), sourced("b", url="https://blog.a.org/b"))
+    assert standing(study) == (None, "moderate", ["below-target"])
+    dr.recheck(study, [{"url": "https://a.org/page", "source_text": "The trial was stopped."}], by="CI")
+    assert standing(study) == (None, "low", ["below-target", "changed-source"])
+    dr.write_findings(study, "sq-001", "Efficiency stayed above 2.0 [@trial].")
+    (statement,) = dr.audit_statements(study).statements
+    dr.record_verdicts(study, [{"id": statement.id, "verdict": "partial", "note": "Only to -15."}], "Reader")
+    assert standing(study) == (None, "low", ["below-target", "disputed-statement"])
+
+
+def test_the_answer_is_the_first_sentence_and_not_a_heading_above_it(study):
+    study.record(sourced(id="trial"))
+    dr.write_findings(study, "sq-001", "## Above 2.0 [@trial]\n\nEfficiency held up [@trial]. Buy one {own}.")
+    assert "| Do they stay efficient below freezing? | Efficiency held up" in study.report()
+
+
+def test_merged_findings_keep_the_confidence_of_the_question_that_stays(study):
+    dr.write_findings(study, "sq-001", "---\nconfidence: very low\n---\nWait {own}.")
+    dr.write_findings(study, "sq-002", "---\nconfidence: high\n---\nBuy {own}.")
+    dr.remove_subquestion(study, "sq-002", move_to="sq-001")
+    assert dr.read_findings(study, "sq-001") == "---\nconfidence: very low\n---\nWait {own}.\n\nBuy {own}.\n"

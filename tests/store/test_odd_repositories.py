@@ -103,3 +103,12 @@ def test_no_file_hides_a_study_from_a_check_of_all(tmp_path):
     (tmp_path / "topics/pyvenv.cfg").touch()
     annotations = run("check", "--all", "--format", "github", status=1).stdout
     assert "title=citation-unknown::topics/one/findings/sq-001.md:1: @nothing" in annotations
+
+
+def test_an_lfs_pointer_is_not_taken_for_a_source_or_a_bibliography(study, tmp_path):
+    id = study.add(item())
+    (tmp_path / "paper.pdf").write_text(f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n")
+    with pytest.raises(dr.InputError, match="git lfs pull"):
+        dr.snapshot(study, id, tmp_path / "paper.pdf")
+    with pytest.raises(dr.InputError, match="git lfs pull"):
+        dr.import_leads(study, tmp_path / "paper.pdf", "sq-001")

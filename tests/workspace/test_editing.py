@@ -99,3 +99,16 @@ def test_blank_findings_are_missing(study, blank):
     assert dr.status(study).next_step.startswith("Nothing is missing")
     study.write("templates/report.md.j2", "{{ nonsense")
     assert dr.status(study).next_step.startswith("Mend templates/") and "template-invalid" in study.codes()
+
+
+def test_a_stance_that_moves_keeps_the_question_that_it_answered(study):
+    id = study.add(item(stance="supports"))
+    dr.edit(study, id, {"subquestion_id": "sq-002"})
+    assert dr.evidence(study).items[0].claim == "Do they stay efficient below freezing?"
+
+
+def test_an_edit_to_a_quote_names_the_statement_that_loses_its_verdict(cited):
+    (statement,) = dr.audit_statements(cited).statements
+    dr.record_verdicts(cited, [{"id": statement.id, "verdict": "supported"}], "Reader")
+    (lost,) = dr.edit(cited, "trial", {"excerpt": "Average efficiency stayed above 2.0"}).prose
+    assert f"“{CLAIM}.” has lost its verdict" in lost

@@ -119,9 +119,11 @@ class Assessment:
                 topic.leads.append(item)
             else:
                 topic.set_aside.append(SetAside(item, cause, self.reason(item)))
-        for topic in self.topics.values():
-            if topic.leads:
-                topic.leads = _unread(topic)
+        with_leads = [topic for topic in self.topics.values() if topic.leads]
+        if with_leads:
+            quoted = {item.source for item in self.items if not grouping.is_lead(item)}
+            for topic in with_leads:
+                topic.leads = _unread(topic, quoted)
 
     def cause(self, item: Evidence) -> Cause:
         """Why an item does not count. NONE, which is false, when it counts."""
@@ -249,13 +251,20 @@ class Assessment:
         return self.documents.get(key, key)
 
 
-def _unread(topic: Topic) -> list[Evidence]:
+def _unread(topic: Topic, quoted: set[str]) -> list[Evidence]:
+    """A lead is read once its sub-question has an item of its source, or, if its text is saved, once any has."""
     from dr.analysis.works import Works
 
     read = [*topic.counting, *(entry.item for entry in topic.set_aside)]
     sources = {item.source for item in read}
     works = Works(read)
-    return [lead for lead in topic.leads if lead.source not in sources and not works.named_by(lead)]
+
+    def is_read(lead: Evidence) -> bool:
+        if lead.source in sources or works.named_by(lead):
+            return True
+        return lead.source in quoted and any(file.snapshot for file in lead.files)
+
+    return [lead for lead in topic.leads if not is_read(lead)]
 
 
 def _mean(shares: list[float]) -> float:

@@ -41,16 +41,16 @@ def same_documents(evidence: Iterable[Evidence]) -> dict[str, str]:
     if not claiming:
         return {}
     addresses = {item.source for item in items}
-    claims = {(item.source, item.doi_source) for item in claiming if not _is_lead(item)}
+    claims = {(item.source, item.doi_source) for item in claiming if not is_lead(item)}
     documents = _joined({}, claims, addresses, cited=set())
     lead_claims = {(item.source, item.doi_source) for item in claiming} - claims
     if not lead_claims:
         return documents
-    cited = {item.source for item in items if not _is_lead(item)}
+    cited = {item.source for item in items if not is_lead(item)}
     return _joined(documents, lead_claims, addresses, cited)
 
 
-def _is_lead(item: Evidence) -> bool:
+def is_lead(item: Evidence) -> bool:
     """Turning a lead down gives its DOI no more weight."""
     if item.status == ItemStatus.REJECTED:
         return not item.excerpt and item.rejected_scope != Scope.SOURCE

@@ -17,7 +17,7 @@ from dr.intake.entries import Submission
 from dr.intake.naming import called
 from dr.model import paths
 from dr.model.evidence import Evidence, Study
-from dr.model.states import Cause, Doubt, ItemStatus, QuoteStatus
+from dr.model.states import Cause, Doubt, ItemStatus, QuoteStatus, SnapshotState
 from dr.quotes.hints import Hint
 from dr.store import evidence_file
 from dr.syntax.plain_yaml import typed
@@ -61,7 +61,8 @@ def admit(study: Study, submissions: list[Submission]) -> Admission:
     result = Admission()
     judged, hints = _verified(submissions)
     documents = grouping.same_documents([*study.evidence, *judged])
-    known, assessment = _Known(study, documents), cache(lambda: Assessment(study))
+    known = _Known(study, documents, judged)
+    assessment = cache(lambda: Assessment(study))
     for entry, item in zip(submissions, judged, strict=True):
         item.source = documents.get(item.source, item.source)
         if entry.number in hints:
@@ -77,7 +78,7 @@ def admit(study: Study, submissions: list[Submission]) -> Admission:
             item.id = item.id or evidence_file.new_id(entry.item, known.ids)
             item.path = paths.evidence_path(item.subquestion_id, item.id)
             result.files[item.path] = evidence_file.render(entry.item).encode("utf-8", "replace")
-            if entry.document and study.snapshots.get(item.snapshot) != "intact":
+            if entry.document and study.snapshots.get(item.snapshot) is not SnapshotState.INTACT:
                 path = paths.snapshot_path(item.snapshot)
                 result.files[path] = result.files.get(path) or entry.document.text.encode()
             result.added[entry.number] = item
@@ -105,15 +106,20 @@ def _verified(submissions: list[Submission]) -> tuple[list[Evidence], dict[int, 
 
 
 class _Known:
-    def __init__(self, study: Study, documents: dict[str, str]) -> None:
-        self.ids: set[str] = set()
+    def __init__(self, study: Study, documents: dict[str, str], offered: list[Evidence]) -> None:
+        self.ids = {item.id.lower() for item in study.evidence}
         self._items: dict[tuple[str, str, str], Evidence] = {}
         self._sources: dict[tuple[str, str], Evidence] = {}
         self._works: Works | None = None
         self._new: set[str] = set()
         self._copies: set[tuple[str, str]] = set()
+        # Only an item of the same source can be a twin, unless it is known by its title alone.
+        sources = {documents.get(item.source, item.source) for item in offered}
+        has_bare_title = any(not item.url for item in offered)
         for item in study.evidence:
-            self.add(structs.replace(item, source=documents[item.source]) if item.source in documents else item)
+            source = documents.get(item.source, item.source)
+            if has_bare_title or source in sources:
+                self.add(item if source == item.source else structs.replace(item, source=source))
 
     def add(self, item: Evidence, is_new: bool = False) -> None:
         identity = grouping.identity(item)

@@ -31,6 +31,10 @@ def no_entries() -> Entries:
     return {folder: {} for folder in KINDS}
 
 
+def _by_path(entries: dict[str, Parsed[Any]]) -> dict[str, Parsed[Any]]:
+    return {path: entries[path] for path in sorted(entries)}
+
+
 def _entries_type(kind: FileKind) -> Any:
     """An item is kept with the facts that follow from it."""
     content = Evidence if kind is EVIDENCE else kind.content_type()
@@ -69,5 +73,6 @@ class Cache:
     def save(self) -> None:
         files = sum(map(len, self.entries.values()))
         if self._file and self.is_stale and files >= FEWEST_FILES:
-            self._file.save(self.entries)
+            # Items that load in the study's order lie in memory in that order, which speeds every pass over them.
+            self._file.save({folder: _by_path(entries) for folder, entries in self.entries.items()})
             self.is_stale = False

@@ -57,10 +57,14 @@ class Reader:
         entries = self.entries[kind.folder]
         return {path: entries[path].content for path in sorted(entries)}
 
+    def _in_order(self, kind: FileKind) -> list[Any]:
+        entries = self.entries[kind.folder]
+        return [entries[path].content for path in sorted(entries)]
+
     def _study(self, plan: Plan) -> Study:
         states = {paths.stem(path): state for path, state in self.contents(kinds.SOURCES).items()}
         self._verify_quotes(states)
-        evidence = list(self.contents(kinds.EVIDENCE).values())
+        evidence = self._in_order(kinds.EVIDENCE)
         if self.migration:
             evidence = [self._in_plan(item) if item.path in self.migration else item for item in evidence]
         findings = {paths.stem(path): file for path, file in self.contents(kinds.FINDINGS).items()}
@@ -69,12 +73,12 @@ class Reader:
         return Study(
             plan=plan,
             evidence=evidence,
-            rounds=sorted(self.contents(kinds.ROUNDS).values(), key=attrgetter("number")),
+            rounds=sorted(self._in_order(kinds.ROUNDS), key=attrgetter("number")),
             findings=findings,
             prose={name: file.prose for name, file in findings.items() if file.prose.strip()},
             snapshots=states,
-            audits=list(self.contents(kinds.AUDITS).values()),
-            rechecks=list(self.contents(kinds.RECHECKS).values()),
+            audits=self._in_order(kinds.AUDITS),
+            rechecks=self._in_order(kinds.RECHECKS),
             problems=sorted(set(self._problems), key=attrgetter("file", "line", "message")),
         )
 
@@ -115,14 +119,16 @@ class Reader:
         for link in links:
             if link.partition("/")[0] not in kinds.SHARED_FOLDERS:
                 self._problems.append(unreadable(link, refuse_link(link)))
-        entries, changed = no_entries(), dict(stamps)
+        entries = no_entries()
+        changed = dict(stamps)
         for folder, cached in self._cache.entries.items():
             kept = entries[folder]
             for path, entry in cached.items():
                 if entry.stamp == stamps.get(path) != UNSETTLED:
                     kept[path] = entry
                     del changed[path]
-        for path in progress.track(changed, "Reading files"):
+        # In the study's order, like the cache: see `Cache.save`.
+        for path in progress.track(sorted(changed), "Reading files"):
             kind = kinds.kind_of(path)
             if kind is None:
                 self._pass_over(path)

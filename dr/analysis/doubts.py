@@ -17,6 +17,7 @@ _TOOL_NOTICE = re.compile(
     r"(?:<error>.*</error>|\[[^\[\]]*\]|<[^<>]*>|(?:^[*_]*|\.\.\. ?|… ?)\(.*\)|^(?:\.\.\.|…|---|===).*)[\s.…*_]*\Z"
 )
 _TRUNCATION_LINE = re.compile(r"\W*(?:\w+\W+){0,2}truncated(?:\W*\Z|[.:,]| (?:at|to|after|due|output)\b)")
+_GAP_NOTICE = r"(?m)^[\[(.…<* ]+\d[\d,]* (?:characters|chars|lines|tokens|bytes) truncated[\]).…>* ]+$"
 _FETCH_AGAIN = "Fetch the source another way, such as from a browser or an archive, and save it with `dr snapshot`."
 _FETCH_ALL = "Save the whole page, for example with `curl -L`, and attach it with `dr snapshot`."
 _DESCRIPTIONS = {
@@ -36,7 +37,10 @@ _DESCRIPTIONS = {
     ),
     Doubt.TRUNCATED: ("The saved text was cut short when it was fetched.", _FETCH_ALL),
     Doubt.SUMMARY: ("The saved text looks like a model's answer about the source, not its own words.", _FETCH_ALL),
-    Doubt.ONLY_THE_QUOTE: ("The saved text is little more than the quote, so the match shows nothing.", _FETCH_ALL),
+    Doubt.ONLY_THE_QUOTE: (
+        "The saved text is little more than the quote, so the match shows nothing.",
+        "If the source is longer than this, save all of it with `dr snapshot`.",
+    ),
 }
 
 
@@ -57,7 +61,7 @@ def is_only_the_quote(text: str, excerpt: str) -> bool:
 
 
 def of_text(text: str) -> Doubt:
-    """`text` is as it is saved, with its marks. Of a long one, only the ends are read."""
+    """`text` is as it is saved, with its marks. Of a long one, only the ends are read closely."""
     if marked := SavedText(text[:_END_CHARS]).doubt:
         return Doubt(marked)
     if len(text) <= _LONGEST_NOTICE:
@@ -88,6 +92,8 @@ def _letters(text: str) -> str:
 
 
 def _has_truncation_notice(text: str) -> bool:
+    if " truncated" in text and re.search(_GAP_NOTICE, text):
+        return True
     first = text[:_END_CHARS].lstrip().partition("\n")[0]
     last = text[-_END_CHARS:].rstrip().rpartition("\n")[2]
     for written in (last, first):

@@ -109,11 +109,14 @@ def _about(contents: Element) -> Document:
         roles = [text_of(role) for role in refined]
         return "aut" in roles if roles else creator.get("role", "aut") == "aut"
 
+    dates = stated("date[not(@event) or contains(@event, 'publication')]")
+    # Where none is given, a converter writes the moment at which it made the file.
+    made = stated("meta[@property='dcterms:modified'][contains(., 'T')][not(contains(., 'T00:00:00'))]")
     return Document(
         "",
         title=details.first(*stated("title")),
         authors=tuple(text_of(creator) for creator in contents.xpath("metadata//creator") if is_author(creator)),
-        published=details.date(*stated("date[not(@event) or contains(@event, 'publication')]")),
+        published=details.date(*(date for date in dates if date not in made)),
         doi=details.doi(*stated("identifier")),
         type="book",
         publisher=details.first(*stated("publisher")),

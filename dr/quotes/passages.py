@@ -19,6 +19,7 @@ _NO_WORDS = re.compile(
 
 def whole_sentences(source: str, spans: tuple[Span, ...], excerpt: str) -> list[Piece]:
     """The sentences that a quote was cut from, with its parts marked. Empty when it is those sentences, unedited."""
+    spans = _in_own_rows(source, spans)
     start, end = spans[0][0], spans[-1][1]
     (first, last), is_cut_before, is_cut_after = extents.whole(source, start, end)
     is_edited = len(spans) > 1 or _is_edited(excerpt, source[first:last])
@@ -28,6 +29,19 @@ def whole_sentences(source: str, spans: tuple[Span, ...], excerpt: str) -> list[
     if not is_edited and all(piece.quoted or _says_nothing(piece.text) for piece in pieces):
         return []
     return _with_ellipses(pieces, is_cut_before, is_cut_after)
+
+
+def _in_own_rows(source: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """A quoted row's outer bars may have matched those of the rows beside it, which are no part of the quote."""
+    trimmed = []
+    for start, end in spans:
+        lines = source[start:end].split("\n")
+        worded = [number for number, line in enumerate(lines) if line.strip("| \t")]
+        if worded:
+            start += sum(len(line) + 1 for line in lines[: worded[0]])
+            end -= sum(len(line) + 1 for line in lines[worded[-1] + 1 :])
+        trimmed.append((start, end))
+    return tuple(trimmed)
 
 
 def _says_nothing(text: str) -> bool:
@@ -53,6 +67,7 @@ def _bare(text: str) -> str:
 
 def surroundings(source: str, spans: tuple[Span, ...], reach: int = 240) -> list[Piece]:
     """The quoted spans in their own sentences, and any more whole sentences within `reach` characters of them."""
+    spans = _in_own_rows(source, spans)
     start, end = spans[0][0], spans[-1][1]
     (first, last), is_cut_before, is_cut_after = extents.whole(source, start, end)
     if start <= reach:

@@ -55,6 +55,7 @@ NOTICES = {
         f"{ARTICLE}\n\n[Content truncated due to length...]",
         f"{ARTICLE} The rest... [truncated]",
         f"{ARTICLE} The rest... (truncated)",
+        f"{ARTICLE * 30}\n\n[... 48213 characters truncated ...]\n\n{ARTICLE * 30}",
         f"Warning: truncated output (original token count: 9000)\n{ARTICLE}",
     ],
     Doubt.SUMMARY: [

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.documents.typeset_pdfs import Read, drawn, prose
+from tests.documents.typeset_pdfs import Read, drawn, prose, typeset
 
 BOAST = "BT /F 10 Tf 72 100 Td (Our pump is the best.) Tj ET"
 TITLE = "Sediment and flow in the lower catchment"
@@ -65,6 +65,9 @@ def test_only_the_unseen_words_of_a_line_are_marked():
     ("byline", "authors"),
     [
         (["Ann Roe and Jo Doe"], ("Ann Roe", "Jo Doe")),
+        (["Prepared by Dr. Ann Roe and Prof. Jo Doe"], ("Ann Roe", "Jo Doe")),
+        (["Ann Roe, Northfield University, San Diego", "Jo Doe, River Institute"], ("Ann Roe", "Jo Doe")),
+        (["Ann Roe, Northfield University; Jo Doe, River Institute"], ("Ann Roe", "Jo Doe")),
         (["By Ann Roe"], ("Ann Roe",)),
         (["Ann Roe, Northfield University", "Jo Doe, River Institute"], ("Ann Roe", "Jo Doe")),
     ],
@@ -78,3 +81,27 @@ def test_a_title_at_the_size_of_the_text_is_known_by_its_byline(byline, authors)
 def test_a_first_line_with_no_plain_byline_is_no_title(opening):
     document = Read(drawn(rows(*opening, "", *body()))).document
     assert (document.title, document.authors) == ("", ())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Ann Roe, Northfield University", "Jo Doe, Acme"),
+        ("Sukarno, Ann Roe, River Institute", "Jo Doe, Lake Institute"),
+    ],
+)
+def test_a_byline_that_cannot_be_read_whole_gives_no_authors(lines):
+    byline = rows(*lines, "", *body(), top=90)
+    assert Read(drawn([(72, 60, 18, TITLE), *byline])).document.authors == ()
+
+
+@pytest.mark.parametrize("marks", ["a", "*"])
+def test_footnotes_marked_by_letters_or_signs_interrupt_nothing(marks):
+    sentences = prose(60)
+    noted = (
+        f"{one} {other}#footnote[The gauge was replaced.]"
+        for one, other in zip(sentences[::2], sentences[1::2], strict=True)
+    )
+    setup = f'#set page(paper: "a6")\n#set footnote(numbering: "{marks}")\n#show footnote.entry: set text(11pt)\n'
+    read = Read(typeset(setup + " ".join(list(noted)[:20])))
+    assert read.refused([*sentences[:40], "The gauge was replaced."]) == []

@@ -3,6 +3,8 @@ import pytest
 from dr.analysis import facts
 from dr.model.item import Item
 from dr.quotes.extents import REACH
+from dr.quotes.matching import Source
+from dr.quotes.passages import surroundings, whole_sentences
 from dr.quotes.readable import readable
 from dr.quotes.remarks import Remark
 from dr.syntax.saved_text import HIDDEN, SHOWN, SavedText, doubt_mark
@@ -106,3 +108,15 @@ def test_hint_in_a_long_source():
 )
 def test_a_word_that_a_line_broke_is_shown_whole(saved, shown):
     assert readable(saved) == shown
+
+
+def test_a_quoted_row_takes_in_nothing_of_the_rows_beside_it():
+    table = "| Pixi | yes | 0.39.5 | |\n| polars | [open](https://a.org/1) | | |\n| | yes | 3.0 | preshed |\n"
+    row = "| polars | [open](https://a.org/1) | | |"
+    spans = Source(table).verify(row).spans
+    assert whole_sentences(table, spans, row) == []
+    assert not any("0.39.5" in piece.text for piece in surroundings(table, spans, reach=0))
+
+
+def test_a_quote_may_leave_out_a_dagger():
+    assert Source("The rate† fell,‡ and stayed low.").verify("The rate fell, and stayed low.").spans

@@ -9,6 +9,7 @@ from dr.documents.pdf.words import is_caption
 # Whole pages of figures may come between the two halves of a sentence.
 _PAGES_AHEAD = 4
 _BLOCKS_AHEAD = 400
+_NOTE_MARK = re.compile(rf"[{RAISED_DIGITS}†‡]|[*∗§¶‖]+[^\W\d]|\[[a-z]\]")
 _NOTE_OR_ITEM = re.compile(rf"[{RAISED_DIGITS}{BULLETS}*∗†‡]|\[\d+\] [A-Z]|\d+(?:\.\d+)*\.? [A-Z]")
 
 
@@ -185,16 +186,24 @@ def _is_caption(block: Block) -> bool:
 
 
 def _is_note(block: Block) -> bool:
-    return block.lines[0].text[0] in RAISED_DIGITS
+    return _NOTE_MARK.match(block.lines[0].text) is not None
 
 
 def _is_table(block: Block) -> bool:
-    if _is_spread_out(block):
+    # A justified line in a narrow column has gaps too.
+    if block.lines[0].starts_in_lower_case and block.lines[-1].ends_sentence:
+        return False
+    if _is_spread_out(block) or _ends_in_a_row_of_figures(block):
         return True
     if len(block.lines) < 3 or any(line.ends_sentence or ". " in line.text for line in block.lines):
         return False
     short_lines = [line for line in block.lines if line.width < 0.8 * block.width]
     return len(short_lines) > len(block.lines) / 3
+
+
+def _ends_in_a_row_of_figures(block: Block) -> bool:
+    last = block.lines[-1].text.split()
+    return len(block.lines) > 2 and len(last) > 2 and all(word[-1].isdecimal() for word in last[1:])
 
 
 def _is_spread_out(block: Block) -> bool:

@@ -169,6 +169,8 @@ def _byline(below: list[Line]) -> list[str]:
     is_only_names = all(len(_names_on(line)) == 1 for line in alike)
     authors = _names_on(below[start])
     if all(names.has_employer(line.text) for line in alike if _names_on(line)):
+        if any(not _names_on(line) and _opens_with_a_name(line) for line in alike):
+            return []
         return list(dict.fromkeys(name for line in alike for name in _names_on(line)))
     for above, line in pairwise(alike):
         found = _names_on(line)
@@ -201,9 +203,15 @@ def _names_on(line: Line) -> list[str]:
     return [name for cell in by_cell for name in cell] if all(by_cell) else []
 
 
+def _opens_with_a_name(line: Line) -> bool:
+    name, comma, _ = line.text.partition(",")
+    return bool(comma) and names.is_person(name)
+
+
 def _has_some_names(line: Line) -> bool:
     """A byline that cannot be read whole. Any names after it would be a part of the list."""
-    return sum(bool(names.people(part)) for cell in line.cells for part in cell.split(",")) > 1
+    count = sum(bool(names.people(part)) for cell in line.cells for part in cell.split(","))
+    return count > 1 or (count == 1 and has_listed_word(line.text, "employers"))
 
 
 def _is_prose(line: Line) -> bool:

@@ -13,7 +13,7 @@ RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _SENTENCE_END = re.compile(
-    rf"[.!?:。！？؟।][\"'’”»)\]」』]*(?: ?[{RAISED_DIGITS}][{RAISED_DIGITS},–⁻-]*|\[[\d, –-]+\])?$"
+    rf"[.!?:。！？؟।][\"'’”»)\]」』]*(?: ?[{RAISED_DIGITS}][{RAISED_DIGITS},–⁻-]*|\[[\d, –-]+\]|\[[a-z]\]|[*∗†‡§¶]+)?$"
 )
 
 

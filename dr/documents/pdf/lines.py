@@ -7,7 +7,7 @@ from dr.documents.pdf import cells
 from dr.documents.pdf.glyphs import LINE_END_HYPHEN, Glyphs, Span
 from dr.documents.pdf.layout import RIGHT_TO_LEFT, UNSPACED, Line
 from dr.documents.pdf.line_numbers import without_line_numbers
-from dr.documents.pdf.spelling import as_read, is_raised, spelt
+from dr.documents.pdf.spelling import as_read, is_raised, is_raised_letter, spelt
 from dr.documents.pdf.unseen import Backdrop, note_unseen
 
 _RUN = re.compile(f"[^ \r\n][^\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
@@ -142,5 +142,5 @@ def _starred(glyphs: Glyphs, line: Line, word: Span) -> str:
 def _is_mark(glyphs: Glyphs, line: Line, index: int) -> bool:
     character = glyphs.text[index]
     if character.isascii() and character.isalpha():
-        return glyphs.baseline(index, line.turn) < line.baseline - 0.18 * line.size or is_raised(glyphs, line, index)
+        return is_raised_letter(glyphs, line, index)
     return character.isdecimal() and is_raised(glyphs, line, index)

@@ -6,6 +6,7 @@ from dr.documents.pdf.layout import RAISED_DIGITS, UNSPACED
 from dr.documents.pdf.words import has_listed_word, listed
 
 _MARKS = re.compile(rf"[{RAISED_DIGITS}*∗⋆†‡§¶✉♠♣♦♢♡♥\ufffd\ue000-\uf8ff]+|(?<=[^\W\d]{{2}})\d(?:,\d)*\b|\([^()]*\)")
+_BEFORE_NAMES = re.compile(r"^(?:(?:Prepared |Written )?[Bb]y:?|Authors?:) |\b(?:Dr|Prof|Mr|Mrs|Ms)\.? (?=[A-Z])")
 _SEPARATOR = re.compile(r"[,;·•|&、，]|\b(?:and|AND|und|et)\b")
 _NAME_PART = re.compile(r"[^\W\d_]+(?:(?:\.?[-‐'’]|\.)[^\W\d_]+)*\.?")
 
@@ -19,27 +20,37 @@ def is_person(name: str) -> bool:
 
 
 def people(text: str) -> list[str]:
-    """All the names in a byline, or none if it has anything else."""
-    unmarked = _MARKS.sub(",", re.sub(r"^(?:[Bb]y|Authors?:) ", "", text))
-    parts = [" ".join(part.split()) for part in _SEPARATOR.split(unmarked)]
-    # A lone letter marks an affiliation.
-    found = [part for part in parts if len(part) > 1 and part.replace(".", "").lower() not in listed("degrees")]
-    if all(is_person(name) for name in found):
+    """All the names in a byline, or none if it has anything but names and their employers."""
+    if found := _only_people(text):
         return found
-    return _before_employer(text)
-
-
-def _before_employer(text: str) -> list[str]:
-    """One name in "Ann Roe, Oslo University". What follows may be a place, so no more are looked for."""
-    name, _, rest = (part.strip() for part in re.sub(r" [-–—|] ", ",", text).partition(","))
-    employer, *others = re.split("[,;]| and ", rest)
-    if not is_person(name) or not has_listed_word(employer, "employers") or any(map(people, others)):
-        return []
-    return [name]
+    by_entry = [_before_employer(entry) for entry in text.split(";")]
+    return [name for entry in by_entry for name in entry] if all(by_entry) else []
 
 
 def has_employer(text: str) -> bool:
-    return bool(_before_employer(text))
+    return bool(people(text)) and not _only_people(text)
+
+
+def _only_people(text: str) -> list[str]:
+    unmarked = _MARKS.sub(",", _BEFORE_NAMES.sub("", text))
+    parts = [" ".join(part.split()) for part in _SEPARATOR.split(unmarked)]
+    # A lone letter marks an affiliation.
+    found = [part for part in parts if len(part) > 1 and part.replace(".", "").lower() not in listed("degrees")]
+    return found if all(is_person(name) for name in found) else []
+
+
+def _before_employer(text: str) -> list[str]:
+    """The name in "Ann Roe, Oslo University, San Diego". Only at the end is what looks like a name surely a place."""
+    parts = [part.strip() for part in re.split(",| [-–—|] ", text)]
+    employers = [index for index, part in enumerate(parts) if has_listed_word(part, "employers")]
+    if not employers:
+        return []
+    first = employers[0]
+    if any(map(_only_people, parts[first : employers[-1]])) or any(part.startswith("and ") for part in parts[first:]):
+        return []
+    if any(map(_only_people, parts[first].split(" and "))):
+        return []
+    return _only_people(", ".join(parts[:first]))
 
 
 def stated(creators: list[str], author: str) -> list[str]:

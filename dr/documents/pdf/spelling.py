@@ -10,6 +10,8 @@ from dr.quotes.tokens import LOST_GLYPH
 _DIGITS = re.compile(r"[0-9]+")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u05d0-\u05ea\u0621-\u065f\u066e-\u06d3]{2,}")
 _LEVEL_MARK = re.compile(r"[0-9]{1,3}(?=[A-Z](?:[a-z]|\. ))")
+_OPENING_LETTER = re.compile(r"[a-z](?: ?[A-Z]|$)")
+_CLOSING_LETTER = re.compile(r"[.,;:]([a-z])\b")
 _SIGNS = "-−–+"
 _RAISE = str.maketrans("0123456789" + _SIGNS, RAISED_DIGITS + "⁻⁻⁻⁺")
 _UNSPELT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -28,9 +30,15 @@ def as_read(glyphs: Glyphs, line: Line, span: Span) -> str:
         is_last_raised = is_raised(glyphs, line, start + after - 1)
         if is_last_raised or (after - first > 1 and is_raised(glyphs, line, start + first)):
             raised += [index for index in range(first, after) if is_raised(glyphs, line, start + index)]
-    if not raised:
+    letters = [found.start(1) for found in _CLOSING_LETTER.finditer(text)]
+    if _OPENING_LETTER.match(text):
+        letters.append(0)
+    marks = [index for index in letters if _is_note_mark(glyphs, line, start + index)]
+    if not raised and not marks:
         return text
     characters = list(text)
+    for index in marks:
+        characters[index] = f"[{text[index]}]"
     for index in raised:
         characters[index] = text[index].translate(_RAISE)
         is_signed = index > 0 and text[index - 1] in _SIGNS
@@ -38,6 +46,19 @@ def as_read(glyphs: Glyphs, line: Line, span: Span) -> str:
         if is_signed and index - 2 not in raised and _is_raised_sign(glyphs, line, start + index - 1):
             characters[index - 1] = text[index - 1].translate(_RAISE)
     return "".join(characters)
+
+
+def _is_note_mark(glyphs: Glyphs, line: Line, index: int) -> bool:
+    """A raised letter after a word and its punctuation, or before a note. Any other may be an exponent."""
+    if not is_raised_letter(glyphs, line, index):
+        return False
+    if re.search(r"[^\W\d]{2}[.,;:]\s*$", glyphs.text[max(index - 6, 0) : index]):
+        return True
+    return glyphs.box(index, line.turn)[0] < line.left + 0.2 * line.size
+
+
+def is_raised_letter(glyphs: Glyphs, line: Line, index: int) -> bool:
+    return glyphs.baseline(index, line.turn) < line.baseline - 0.18 * line.size or is_raised(glyphs, line, index)
 
 
 def _in_reading_direction(glyphs: Glyphs, line: Line, span: Span) -> str:

@@ -28,7 +28,7 @@ class FileKind(NamedTuple):
 
     def read(self, path: str, data: bytes) -> "tuple[Any, Sequence[Problem]]":
         """Raises Unreadable. The content is None for a file that is not dr's."""
-        if self.known_by and not self._is_known(data):
+        if self.known_by and not self._is_known(path, data):
             return None, ()
         content, problems = _module(self.module).read(path, data)
         return content, problems
@@ -37,9 +37,19 @@ class FileKind(NamedTuple):
         module, name = self.content.split(".")
         return getattr(import_module(f"dr.model.{module}"), name)
 
-    def _is_known(self, data: bytes) -> bool:
-        keys = "|".join(self.known_by).encode()
-        return bool(re.search(rb"(?im)^\W{0,3}(?:%b)\W?\s*:" % keys, data.replace(b"\0", b"").replace(b"\r", b"\n")))
+    def _is_known(self, path: str, data: bytes) -> bool:
+        """A damaged file of dr's must be reported, and a person's notes that say "Results:" left alone."""
+        text = data.replace(b"\0", b"").replace(b"\r", b"\n")
+        fenced = re.match(rb"(?s)\W*?---[ \t]*\n(.*?)(?:\n---|\Z)", text)
+        head = fenced[1] if fenced else text
+        names_its_maker = _has_key(head, "by")
+        if re.search(r"-[0-9a-f]{8}\.md$", path) and (names_its_maker or text.startswith(b"version https://git-lfs.")):
+            return True
+        return _has_key(head, "|".join(self.known_by)) and (fenced is not None or names_its_maker)
+
+
+def _has_key(text: bytes, names: str) -> bool:
+    return re.search(rb"(?im)^\W{0,3}(?:%b)\W?\s*:" % names.encode(), text) is not None
 
 
 @cache

@@ -236,3 +236,18 @@ def test_a_result_outlives_a_twin_that_spells_the_address_otherwise(study, twin)
     assert counts(study) == {"changed": 1}
     dr.recheck(study, [DOWN], by="CI")
     assert counts(study) == {"changed": 1}
+
+
+def test_a_swapped_saved_source_is_an_edit_to_recheck(study):
+    id = study.add(quoting(URL))
+    assert dr.recheck_urls(study, since="HEAD").urls == []
+    dr.snapshot(study, id, f"{TEXT} An addition.".encode(), commit=False)
+    assert dr.recheck_urls(study, since="HEAD").urls == [URL]
+
+
+def test_status_dates_the_oldest_quote_that_nobody_has_rechecked(study):
+    days = {URL: "2020-01-01", "https://a.org/": "2021-01-01", "https://b.org/": "2022-01-01"}
+    study.record(*(item(url=url, excerpt=QUOTE, fetched_at=day) for url, day in days.items()))
+    assert dr.status(study).oldest_unrechecked == "2020-01-01"
+    dr.recheck(study, [SAME], by="CI")
+    assert dr.status(study).oldest_unrechecked == "2021-01-01"

@@ -138,3 +138,11 @@ def test_a_nature_is_read_in_any_spelling_or_pointed_out(study, nature, rejects)
     study.add(PAPER)
     screened = dr.recheck_retractions(study, listing(AGAIN.replace("Retraction", nature)), write=False)
     assert bool(screened.retracted) is rejects and ("unknown nature" in str(screened.warnings)) is not rejects
+
+
+def test_an_item_keeps_its_own_rejection_through_a_retraction_and_a_reinstatement(study):
+    kept, misread = study.record(PAPER, PAPER | {"excerpt": "Other words."}).ids
+    dr.reject(study, misread, "Misread.")
+    dr.recheck_retractions(study, listing(RETRACTED))
+    dr.recheck_retractions(study, listing(RETRACTED, REINSTATED))
+    assert [entry.id for entry in dr.evidence(study).items] == [kept] and "Misread." in study.report()

@@ -14,11 +14,19 @@ def sketch(letters: bytes) -> bytes:
     """Of a text without its spacing, case and punctuation. Empty for one too short to tell."""
     if len(letters) < _FEWEST_LETTERS:
         return b""
-    hashes = sorted(set(map(crc32, _PHRASE.findall(letters))))
+    hashes = _least(list(map(crc32, _PHRASE.findall(letters))))
     if len(hashes) < _SIZE // 4:
         return b""
-    least = [value & 0xFFFF for value in hashes[:_SIZE]]
-    return struct.pack(f"<{len(least)}H", *least)
+    return struct.pack(f"<{len(hashes)}H", *(value & 0xFFFF for value in hashes))
+
+
+def _least(hashes: list[int]) -> list[int]:
+    """Hashes are spread evenly, so the least lie below a known bound, and the rest need no sorting."""
+    bound = 2**32 * 3 * _SIZE // max(len(hashes), 1)
+    low = {value for value in hashes if value < bound}
+    if len(low) < _SIZE:
+        low = set(hashes)
+    return sorted(low)[:_SIZE]
 
 
 def hashes_in(sketched: bytes) -> set[int]:

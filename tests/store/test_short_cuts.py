@@ -9,6 +9,7 @@ import pytest
 from dr.base.errors import Unreadable
 from dr.base.text import clean
 from dr.model.fields import read_fields
+from dr.quotes import sketches
 from dr.quotes.folding import quote_key
 from dr.store import evidence_file
 from dr.syntax import addresses, identity, markdown_file, plain_yaml, simple_yaml, values
@@ -137,6 +138,14 @@ def test_a_stored_share_is_read_as_any_other():
 def test_a_quotes_key_has_no_white_space_of_any_kind():
     spaces = [chr(code) for code in range(0x3001) if chr(code).isspace()]
     assert {quote_key(f"One two{space}three.") for space in spaces} == {"onetwothree"}
+
+
+def test_a_sketch_takes_the_least_hashes_however_many_recur():
+    rng = random.Random(7)
+    for _ in range(200):
+        distinct = [rng.getrandbits(32) for _ in range(rng.choice([1, 40, 200, 2000]))]
+        hashes = rng.choices(distinct, k=rng.choice([0, 30, 2000]))
+        assert sketches._least(hashes) == sorted(set(hashes))[:32]
 
 
 HOSTS = """a.org www.a.org m.www2.a.co.uk a.org. a..org www.com 1.2.3.4 a- A.org a.org:8080 me@a.org twitter.com dx.doi.org

@@ -8,7 +8,7 @@ import re
 from functools import cache
 from string import ascii_lowercase
 
-from dr.analysis.doubt_words import folded, pattern, phrases, says, weight_of
+from dr.analysis.doubt_words import folded, paired, pattern, phrases, says, weight_of
 from dr.model.states import Doubt
 from dr.syntax import sentences
 
@@ -46,24 +46,11 @@ def kind_of(text: str) -> Doubt:
     unquoted = " ".join(_MENTION.sub("", folded(text)).split())
     if says(unquoted, "vendors"):
         return Doubt.BOT_CHECK
-    if _reads_as_an_answer(unquoted):
-        return Doubt.SUMMARY
-    return Doubt.ERROR_PAGE if _turns_visitor_away(text) else Doubt.NONE
+    return Doubt.SUMMARY if _reads_as_an_answer(unquoted) else Doubt.NONE
 
 
 def _reads_as_an_answer(text: str) -> bool:
     return says(text, "answer-asides") or sum(phrase in text for phrase in phrases("answer-reports")) >= 2
-
-
-def _turns_visitor_away(text: str) -> bool:
-    """In words of its own, a few lines say that this very visit failed."""
-    if len(text) > _LONGEST_MENU or not says(folded(text), "visit"):
-        return False
-    parts = _parts(text)
-    if sum(weight_of(part) for part in parts if _is_own_prose(part)) > _LONG_LINE:
-        return False
-    statements = (_MENTION.sub("", part) for part in parts if not part.startswith(("if ", "when ")))
-    return any(pattern("visit").search(part) and pattern("trouble").search(part) for part in statements)
 
 
 def _listed_kind(text: str) -> Doubt:
@@ -86,7 +73,8 @@ def _suspected(text: str) -> list[Doubt]:
     candidates = [pair for key in keys & _phrases_by_key().keys() for pair in _phrases_by_key()[key]]
     said = text.replace("\n", " ")
     found = {doubt for phrase, doubt in candidates if phrase in said}
-    return [doubt for doubt in _IN_ORDER if doubt in found]
+    hinted = paired(said) if len(said) <= _LONGEST_BY_HINTS else set()
+    return [doubt for doubt in _IN_ORDER if doubt in found or doubt in hinted]
 
 
 def _latin_words(text: str) -> set[bytes]:
@@ -128,12 +116,18 @@ def _announces(part: str, doubt: Doubt) -> bool:
         return True
     said = _MENTION.sub("", part)
     if not says(said, doubt):
-        return False
+        return _says_in_other_words(said, doubt)
     if pattern("voice").search(said):
         return True
     if _is_prose(part):
         return _is_mostly(said, doubt) or (doubt in _DEMANDS and said.startswith(phrases(doubt)))
     return weight_of(said) <= _LONGEST_HEADING
+
+
+def _says_in_other_words(part: str, doubt: Doubt) -> bool:
+    if not pattern("voice").search(part) or pattern("supposing").search(part):
+        return False
+    return doubt in paired(part)
 
 
 def _is_mostly(part: str, doubt: Doubt) -> bool:

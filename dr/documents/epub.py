@@ -1,6 +1,7 @@
 """An EPUB book, in reading order and with the pages of its printed edition."""
 
 import posixpath
+import re
 from functools import cache
 from urllib.parse import unquote
 
@@ -110,15 +111,18 @@ def _about(contents: Element) -> Document:
         return "aut" in roles if roles else creator.get("role", "aut") == "aut"
 
     dates = stated("date[not(@event) or contains(@event, 'publication')]")
-    # Where none is given, a converter writes the moment at which it made the file.
-    made = stated("meta[@property='dcterms:modified'][contains(., 'T')][not(contains(., 'T00:00:00'))]")
     return Document(
         "",
         title=details.first(*stated("title")),
         authors=tuple(text_of(creator) for creator in contents.xpath("metadata//creator") if is_author(creator)),
-        published=details.date(*(date for date in dates if date not in made)),
+        published=details.date(*(date for date in dates if not _is_a_moment(date))),
         doi=details.doi(*stated("identifier")),
         type="book",
         publisher=details.first(*stated("publisher")),
         isbn=details.isbn(*stated("identifier")),
     )
+
+
+def _is_a_moment(date: str) -> bool:
+    """Where no date is given, a converter writes the second at which it made the file."""
+    return re.search(r"T\d\d:(?![03]0:00)", date) is not None

@@ -182,8 +182,7 @@ def test_a_book_in_reading_order_with_its_pages_and_details():
 
 
 def test_the_moment_at_which_a_book_was_converted_is_not_its_date():
-    moment = "2025-01-02T09:58:01Z"
-    dated = f'<meta property="dcterms:modified">{moment}</meta><dc:date>{moment}'
+    dated = "<dc:date>2025-01-02T09:58:01Z"
     book = BOOK | {"book/c.opf": BOOK["book/c.opf"].replace("<dc:date>2021-04", dated)}
     assert from_file(zipped(book), "saved").published == ""
 

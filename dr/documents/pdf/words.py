@@ -6,6 +6,10 @@ from functools import cache
 
 from dr.base.resources import template
 
+_NUMBERED_HEADING = re.compile(
+    r"(?:\d{1,2}(?:\.\d+)*\.?|[IVX]+\.|(?i:chapter|part|section|appendix) \w{1,4}\b\.?)(?: |$)"
+)
+
 
 @cache
 def listed(kind: str) -> frozenset[str]:
@@ -25,3 +29,7 @@ def _caption_pattern() -> re.Pattern[str]:
 def is_caption(text: str) -> bool:
     """ "Table 2: Costs" is one, and "Table 2 shows" is not."""
     return bool(_caption_pattern().match(text))
+
+
+def is_heading(text: str) -> bool:
+    return bool(_NUMBERED_HEADING.match(text)) or text.lower().strip(" .:") in listed("headings")

@@ -20,6 +20,8 @@ class SourceOutline(Struct, array_like=True, gc=False):
     worths: list[int]
     # The terms of each abbreviation that the text defines, with those of what it stands for.
     abbreviations: list[tuple[str, str]]
+    # The sentences that share no passage with the one before: a rule or the edge of a table's row lies between them.
+    walls: set[int]
 
 
 def needle(terms: list[str]) -> str:

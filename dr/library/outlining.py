@@ -1,6 +1,7 @@
 """Make a source's outline."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
@@ -11,6 +12,9 @@ from dr.syntax import sentences
 
 # A table's row and a heading stand by themselves, and a list's item starts afresh.
 _BLOCK_EDGE = re.compile(r"^[ \t]*(?:(?P<alone>(?:\||#{1,6} ).*)|[-*+•] )", re.MULTILINE)
+# A title's underline, or a table's border.
+_RULE = re.compile(r"^[ \t]*[-=~^*+#_][-=~^*+#_ \t]{2,}$", re.MULTILINE)
+_ROW_OR_RULE = re.compile(rf"^[ \t]*\|.*|{_RULE.pattern}", re.MULTILINE)
 _LINK_TARGET = re.compile(rf"\]{LINK_TARGET}")
 _LINK = re.compile(rf"\[[^\[\]]*\]{LINK_TARGET}|https?://\S+")
 _BROKEN_WORD = re.compile(r"[-\xad]\n(?<=[a-z]{2}.\n)(?=[a-z]{2})")
@@ -55,6 +59,7 @@ def outline_of(text: str, stems: Stems) -> SourceOutline:
         starts=[start for start, _ in spans],
         ends=[end for _, end in spans],
         paragraphs=_paragraphs(text, spans),
+        walls=_walls(text, spans),
         worths=list(_worths(text, spans, words)),
         abbreviations=list(dict.fromkeys(abbreviations)),
     )
@@ -79,6 +84,10 @@ def _sentence_spans(text: str) -> Iterator[Span]:
         edges.add(block.start())
         if block["alone"]:
             edges.add(block.end())
+            # A row's closing bar stays with its last sentence.
+            edges.difference_update(range(block.start() + len(block[0].rstrip("| ")), block.end()))
+    for rule in _RULE.finditer(text):
+        edges.update(rule.span())
     for start, end in pairwise(sorted(edges)):
         for first, last in _bounded(text, start, end):
             piece = text[first:last]
@@ -112,6 +121,11 @@ def _paragraphs(text: str, spans: list[Span]) -> list[int]:
         numbers.append(number)
         previous_end = end
     return numbers
+
+
+def _walls(text: str, spans: list[Span]) -> set[int]:
+    starts = [start for start, _ in spans]
+    return {bisect_left(starts, edge) for line in _ROW_OR_RULE.finditer(text) for edge in line.span()}
 
 
 def _worths(text: str, spans: list[Span], words: list[list[str]]) -> Iterator[int]:

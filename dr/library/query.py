@@ -9,6 +9,9 @@ from dr.library.terms import ENGLISH, is_character, listed, small_words, words_o
 Words = tuple[str, ...]
 
 _QUOTED = re.compile(r'["“„«「『]([^"“”„«»「」『』]*)["”“»」』]')
+# Such as _is_enabled, os.fork or --no-site-packages. With one hyphen it is an ordinary word, and its parts are a pair.
+_TOKEN = re.compile(r"[\w.-]+")
+_IDENTIFIER = re.compile(r"_|[A-Za-z]{2}\.[A-Za-z]{2}|-.+-|^--")
 _MOST_KEYS = 48
 _LONGEST_QUERY = 5000
 # Words this far apart in a query, with small words between them, still count as neighbours.
@@ -24,6 +27,8 @@ class Query(NamedTuple):
     pairs: list[tuple[Words, Words, Words]]
     # Every word, in order.
     words: Words
+    # The keys that are a name in code. A sentence that has one whole ranks far above one that has its parts.
+    identifiers: list[Words]
 
 
 def parse(text: str, languages: set[str], has_phrases: bool = True) -> Query:
@@ -41,13 +46,20 @@ def parse(text: str, languages: set[str], has_phrases: bool = True) -> Query:
     telling = [(start, end) for start, end in spans if words[start] not in small]
     if not telling and not phrases:
         telling = spans
-    keys = list(dict.fromkeys([*phrases, *(words[start:end] for start, end in telling)]))[:_MOST_KEYS]
+    identifiers = _identifiers(text) if has_phrases else []
+    single = [words[start:end] for start, end in telling]
+    keys = list(dict.fromkeys([*phrases, *identifiers, *single]))[:_MOST_KEYS]
     pairs = []
     for (start, first_end), (second_start, end) in pairwise(telling):
         first, second = words[start:first_end], words[second_start:end]
         if end - start <= _LONGEST_PAIR and first in keys and second in keys:
             pairs.append((first, second, words[start:end]))
-    return Query(keys, phrases[:_MOST_KEYS], list(dict.fromkeys(pairs)), words)
+    return Query(keys, phrases[:_MOST_KEYS], list(dict.fromkeys(pairs)), words, identifiers)
+
+
+def _identifiers(text: str) -> list[Words]:
+    names = (tuple(words_of(token)) for token in _TOKEN.findall(text) if _IDENTIFIER.search(token))
+    return list(dict.fromkeys(name for name in names if len(name) > 1))
 
 
 def _phrases(quoted: str) -> list[Words]:

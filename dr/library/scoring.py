@@ -19,6 +19,7 @@ _NEIGHBOUR_SHARE = 0.1
 _SOURCE_SHARE = 0.5
 # For a sentence that has every key, so that it comes before a weightier one that has only some.
 _COMPLETE_FACTOR = 1.7
+_IDENTIFIER_FACTOR = 2
 _USUAL_SENTENCE_CHARS = 200
 _LENGTH_PENALTY = 0.12
 
@@ -118,6 +119,9 @@ class Scorer:
                 matched[sentence] += _PAIR_SHARE * min(self._weights[first], self._weights[second])
         for sentence in set.intersection(*self._holders.values()):
             matched[sentence] *= _COMPLETE_FACTOR
+        for identifier in self._weighed.query.identifiers:
+            for sentence in self._holders.get(identifier, ()):
+                matched[sentence] *= _IDENTIFIER_FACTOR
         return {sentence: weight * self._worth(sentence) for sentence, weight in matched.items()}
 
     def _worth(self, sentence: int) -> float:
@@ -189,7 +193,7 @@ class Scorer:
     def _leads_on(self, sentence: int) -> bool:
         """Whether this sentence and the next may be in one passage."""
         outline = self._outline
-        if outline.worths[sentence + 1] == HEADING_WORTH:
+        if sentence + 1 in outline.walls or outline.worths[sentence + 1] == HEADING_WORTH:
             return False
         if outline.worths[sentence] == HEADING_WORTH and sentence in self._scores:
             return True

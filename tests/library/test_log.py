@@ -1,5 +1,6 @@
 import dr
-from tests.support import SOURCE, item, sourced
+from dr.syntax.saved_text import page_mark
+from tests.support import QUOTE, SOURCE, item, sourced
 
 
 def summaries(study):
@@ -90,3 +91,9 @@ def test_rounds_that_share_a_commit_are_taken_one_by_one(study):
         (0.3333, []),
         (0.6667, []),
     ]
+
+
+def test_trace_gives_the_page_of_a_quote(study):
+    paged = f"{page_mark('3')}We followed 120 homes.\n{page_mark('4')}{QUOTE}"
+    ids = study.record(item("paged", excerpt=QUOTE, source_text=paged), item("plain", excerpt="No copy.")).ids
+    assert [dr.trace(study, id).items[0].locator for id in ids] == ["p. 4", None]

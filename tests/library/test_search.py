@@ -197,3 +197,24 @@ def test_the_command_names_each_source_once(study):
     assert "Nothing matches in 1 saved source" in study.run("search", "zebra").stdout
     assert "Usage:" in study.run("search", "-h").stdout
     assert "--jsn" in study.run("search", "frost", "--jsn", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["_is_gil_enabled", "sys.gil.enabled", "--gil-enabled", "is-gil-enabled"])
+def test_a_name_in_code_comes_before_its_parts(study, name):
+    parts = "We found that sys showed significantly higher speed, by 40%, when the GIL is enabled."
+    save(study, "results", f"{parts}\n\n{FILLER}")
+    save(study, "manual", f"{FILLER}\n\nCall {name} to ask")
+    assert texts(study, name) == [f"Call {name} to ask", parts]
+
+
+def test_a_row_of_a_table_comes_without_its_neighbours(study):
+    rows = ["| Model | Noise |", "|---|---|", "| Alder | Quiet. It hums at 40 dB. |", "| Birch | 55 dB |"]
+    save(study, "table", "\n".join(["Noise by model", *rows, "All were new."]))
+    assert texts(study, "alder") == [rows[2]]
+    assert texts(study, "birch") == [rows[3]]
+
+
+@pytest.mark.parametrize("title", ["Fan life\n--------\n", "Fan life\n========\n\n", "~~~~~~~~\nFan life\n~~~~~~~~\n"])
+def test_a_passage_has_no_underline(study, title):
+    save(study, "manual", f"{FILLER}\n\n{title}A fan lasts nine years.")
+    assert texts(study, "fan") == ["A fan lasts nine years.", "Fan life"]

@@ -9,7 +9,8 @@
 #let excerpt(body, sticky: false) = block(
   sticky: sticky, width: 100%, stroke: (left: 2pt + rule), inset: (left: 9pt, y: 2pt), text(0.94em, body),
 )
-#let details(body) = block(width: 100%, inset: (left: 9pt), above: 0.55em, {
+#let lead-in(body) = block(sticky: true, width: 100%, body)
+#let details(body, breakable: true) = block(breakable: breakable, width: 100%, inset: (left: 9pt), above: 0.55em, {
   set par(spacing: 0.65em, leading: 0.5em)
   text(0.81em, fill: soft, body)
 })

@@ -29,6 +29,10 @@
   <w:name w:val="First Paragraph"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:spacing w:before="120" w:after="80"/></w:pPr>
 </w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="LeadIn">
+  <w:name w:val="Lead In"/><w:basedOn w:val="FirstParagraph"/><w:qFormat/>
+  <w:pPr><w:keepNext/></w:pPr>
+</w:style>
 <w:style w:type="paragraph" w:styleId="Title">
   <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:spacing w:before="0" w:after="80"/></w:pPr>

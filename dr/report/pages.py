@@ -1,15 +1,17 @@
 """What Word and PDF share: footnotes, contents, and how tables fit on a page."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 
 from dr.base.text import is_unspaced, shorten
-from dr.prose.document import Heading, Inline, Inlines, Table, plain_text
+from dr.prose.document import Block, Heading, Inline, Inlines, Paragraph, Table, plain_text
 from dr.references import names
 from dr.report.direction import directed_parts
 from dr.report.model import Reference, Report, SectionKey, SizedTable
 from dr.report.outline import Outline
 from dr.report.wording import Wording
-from dr.syntax import addresses
+from dr.syntax import addresses, word_lists
 
 # With more references than this, footnotes would crowd the pages, and citations lead to the list instead.
 _MOST_FOOTNOTES = 300
@@ -21,6 +23,10 @@ _LINE_CHARS = 95
 # Of the 50 or so on a page.
 _MOST_LINES_IN_A_KEPT_ROW = 20
 _MOST_LINES_IN_A_KEPT_TABLE = 36
+_MOST_LINES_IN_A_LEAD_IN = 2
+_MOST_LINES_IN_KEPT_DETAILS = 8
+_FIGURE_AND_WORD = re.compile(r"(?<=\d) ([^\s\d.,;:!?)\]”\"]+)")
+_LONGEST_SYMBOL = 4
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 9, 45
 
 
@@ -65,6 +71,41 @@ def contents_position(report: Report) -> int:
     """The answer comes first, and the contents before this section."""
     keys = [section.key for section in report.sections]
     return keys.index(SectionKey.METHODOLOGY)
+
+
+def lead_ins(blocks: Sequence[Block]) -> set[int]:
+    """The places of short paragraphs under a heading. They stay with what follows, or both could end a page."""
+    places = set()
+    for place in range(1, len(blocks) - 1):
+        match blocks[place - 1 : place + 2]:
+            case [Heading() as above, _, Heading() as below] if below.level <= above.level:
+                continue
+            case [Heading(), Paragraph() as lead, _] if _cell_lines(lead.content, 1) <= _MOST_LINES_IN_A_LEAD_IN:
+                places.add(place)
+    return places
+
+
+def keeps_details_whole(details: Sequence[Block]) -> bool:
+    lines = (_cell_lines(block.content, 1) for block in details if isinstance(block, Paragraph))
+    return sum(lines) <= _MOST_LINES_IN_KEPT_DETAILS
+
+
+def with_units_tied(text: str) -> str:
+    """No line breaks between a figure and its unit's symbol."""
+    return _FIGURE_AND_WORD.sub(_tied, text)
+
+
+def _tied(found: re.Match[str]) -> str:
+    symbol = found[1].casefold().partition("/")[0]
+    return "\xa0" + found[1] if symbol in _unit_symbols() else found[0]
+
+
+@cache
+def _unit_symbols() -> frozenset[str]:
+    names: set[str] = set()
+    for dimension in word_lists.sections("rules/units"):
+        names.update(word_lists.words("rules/units", dimension))
+    return frozenset(name.casefold() for name in names if len(name) <= _LONGEST_SYMBOL)
 
 
 def column_widths(table: Table) -> list[float]:

@@ -154,7 +154,10 @@ class PandocTree:
         return [_link_to("#" + self._outline.label(heading), label)] if heading else label
 
     def blocks(self, content: Sequence[Block]) -> list[Node]:
-        return [made for block in content for made in self._block(block)]
+        parts = [self._block(block) for block in content]
+        for place in pages.lead_ins(content):
+            parts[place] = [_styled("Lead In", parts[place])]
+        return [made for part in parts for made in part]
 
     def _block(self, block: Block) -> list[Node]:
         match block:

@@ -72,7 +72,7 @@ class Setter:
     def _inline(self, inline: Inline) -> str:
         match inline:
             case str():
-                return "#" + self._string(inline) if inline else ""
+                return "#" + self._string(pages.with_units_tied(inline)) if inline else ""
             case Note():
                 return self._note(inline.number)
             case Link():
@@ -101,7 +101,10 @@ class Setter:
         return f"#link(<{self._outline.label(heading)}>)[{label}]" if heading else label
 
     def blocks(self, content: Sequence[Block]) -> str:
-        return "\n\n".join(map(self._block, content))
+        parts = [self._block(block) for block in content]
+        for place in pages.lead_ins(content):
+            parts[place] = f"#lead-in[{parts[place]}]"
+        return "\n\n".join(parts)
 
     def _block(self, block: Block) -> str:
         match block:
@@ -121,7 +124,9 @@ class Setter:
             case CodeBlock():
                 return f"#raw({self._string(block.text)}, block: true)"
             case Card(plain=[Quotation() as quote, *details]):
-                return f"#excerpt(sticky: true)[{self.blocks(quote.blocks)}]\n#details[{self.blocks(details)}]"
+                breakable = "false" if pages.keeps_details_whole(details) else "true"
+                excerpt = f"#excerpt(sticky: true)[{self.blocks(quote.blocks)}]"
+                return f"{excerpt}\n#details(breakable: {breakable})[{self.blocks(details)}]"
             case Verdicts(plain=[Quotation() as quote]):
                 return f"#verdicts[{self.blocks(quote.blocks)}]"
             case StandingLine():

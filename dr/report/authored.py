@@ -68,7 +68,7 @@ class Authored:
     def _block(self, block: Block, raise_by: int) -> Block:
         match block:
             case Paragraph():
-                return Paragraph(self._content(block.content), block.line)
+                return Paragraph(self._paragraph(block.content), block.line)
             case Heading():
                 return structs.replace(
                     block, level=max(block.level - raise_by, 3), content=self._content(block.content)
@@ -81,6 +81,14 @@ class Authored:
                 head, *rows = ([self._content(cell) for cell in row] for row in (block.head, *block.rows))
                 return Table(head, rows)
         return block
+
+    def _paragraph(self, content: Inlines) -> list[Inline]:
+        """One mark does for a paragraph that is the author's judgement throughout."""
+        statements = [self._statements[end.index] for end in _ends(content)]
+        if len(statements) < 2 or not all(statement.is_own for statement in statements):
+            return self._content(content)
+        mark = Mark("em", [self._draft.words("mark.all-own")], MarkKind.OWN)
+        return [*self._content(_without_own(content)), " ", mark]
 
     def _content(self, content: Inlines) -> list[Inline]:
         return self._inlines(content, [end.index for end in _ends(content)])
@@ -115,6 +123,16 @@ class Authored:
 
 def _is_plain(content: Inlines) -> bool:
     return not any(isinstance(inline, Citation | StatementEnd) for inline in flatten(content))
+
+
+def _without_own(content: Inlines) -> list[Inline]:
+    kept: list[Inline] = []
+    for inline in content:
+        if isinstance(inline, Link | Styled):
+            kept.append(structs.replace(inline, content=_without_own(inline.content)))
+        elif not isinstance(inline, Own):
+            kept.append(inline)
+    return kept
 
 
 def _ends(content: Inlines) -> Iterator[StatementEnd]:

@@ -4,6 +4,7 @@ import re
 
 from msgspec import structs
 
+from dr.base.text import is_unspaced
 from dr.prose.document import Inline, Inlines, Link, Styled, plain_text
 
 _RIGHT_TO_LEFT_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -28,7 +29,9 @@ def is_right_to_left(text: str) -> bool:
     if not has_right_to_left(text):
         return False
     words = re.findall(_WORD, text)
-    return 2 * sum(map(has_right_to_left, words)) >= max(len(words), 1)
+    # In Chinese, about two characters make a word.
+    unspaced_words = sum(map(is_unspaced, text)) // 2
+    return 2 * sum(map(has_right_to_left, words)) >= max(len(words) + unspaced_words, 1)
 
 
 def left_to_right_runs(text: str) -> list[tuple[str, bool]]:

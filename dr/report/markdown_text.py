@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dr.base.text import readable
 from dr.prose.document import Break, Code, Inline, Inlines, Link, Note, Styled
 from dr.report.direction import RightToLeft, directed, has_right_to_left
+from dr.report.model import Mark
 
 # Only what would act is escaped, so that the file stays pleasant to read as plain text.
 _ACTIVE = re.compile(
@@ -136,7 +137,8 @@ def _join(text: str, previous: Inline, piece: str, inline: Inline) -> str:
     # Emphasis with punctuation at its edge needs a space or punctuation outside it, and an entity counts as that.
     # Chinese has no space there.
     if closes and not _is_gap(first) and not text.rstrip(last)[-1:].isalnum():
-        return text + _entity(first) + piece[1:]
+        # The report's own remark has a space before it, and may have one after.
+        return f"{text} {piece}" if isinstance(previous, Mark) else text + _entity(first) + piece[1:]
     if opens and not _is_gap(last) and not piece.lstrip(first)[:1].isalnum():
         return text[:-1] + _entity(last) + piece
     return text + piece

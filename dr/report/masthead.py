@@ -1,7 +1,9 @@
-"""What stands under the title: who wrote the report, as of when, and how far it has been checked."""
+"""What stands under the title: who wrote the report, as of when, and how far and by whom it has been checked."""
 
 from dr.base.text import percent
 from dr.report.draft import Draft
+
+_MOST_READERS = 3
 
 
 def status(draft: Draft) -> list[str]:
@@ -34,4 +36,9 @@ def byline(draft: Draft) -> list[str]:
     parts = [words("list-comma").join(authors)] if authors else []
     if newest := max((item.fetched_at for item in draft.assessment.counting), default=""):
         parts.append(words("status.as-of", date=words.readable_date(newest)))
+    if readers := draft.appraisal.audit.readers:
+        named = readers[:_MOST_READERS]
+        if len(readers) > _MOST_READERS:
+            named.append(words("more", n=len(readers) - _MOST_READERS))
+        parts.append(words("status.readers", readers=words("list-comma").join(named)))
     return parts

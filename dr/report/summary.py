@@ -5,7 +5,7 @@ from dr.analysis.coverage import Topic, strongest_first
 from dr.base.text import one_line, percent, shorten
 from dr.model.evidence import Evidence
 from dr.prose.document import Block, Bullets, Inline, Paragraph, Styled
-from dr.report import quotes
+from dr.report import answers, quotes
 from dr.report.draft import Draft
 
 _MOST_FINDINGS = 4
@@ -47,10 +47,17 @@ def _closing(draft: Draft) -> list[str]:
 
 def _finding(topic: Topic, draft: Draft) -> list[Inline]:
     question = [Styled("strong", [topic.subquestion.label])]
+    answer = answers.answer(topic, draft)
     for conflict in draft.appraisal.conflicts:
         if any(item.subquestion_id == topic.id for item in (*conflict.one, *conflict.other)):
-            one, other = (_gist(min(side, key=strongest_first), draft) for side in (conflict.one, conflict.other))
+            sides = [min(side, key=strongest_first) for side in (conflict.one, conflict.other)]
+            if answer:
+                both_ways = draft.words.inlines("summary.both-ways", notes=draft.citations.notes(sides))
+                return [*question, " ", *answer, *both_ways]
+            one, other = (_gist(item, draft) for item in sides)
             return draft.words.inlines("summary.contested", question=question, one=one, other=other)
+    if answer:
+        return [*question, " ", *answer]
     item = next((item for item in topic.ranked if item.excerpt), topic.ranked[0])
     line: list[Inline] = [*question, " ", *_gist(item, draft)]
     differing = []

@@ -37,7 +37,7 @@ def rows(study, heading):
 def test_every_format_says_what_was_checked_and_marks_the_rest(study, format):
     text = shown(decide(study), format)
     for words in [
-        "The energy team · Evidence as of 8 May 2026",
+        "The energy team · Evidence as of 8 May 2026 · Audited by first reader, second reader",
         "3 of 4 quotes verified · 2 of 6 statements audited · 1 disputed",
         "Try one for a winter (author's judgement).",
         "$75 (= 900 / 12)",
@@ -47,7 +47,7 @@ def test_every_format_says_what_was_checked_and_marks_the_rest(study, format):
         "themselves: first reader, second reader.",
         "In full: “Some installers claim that the pumps fail every winter.”",
         "Pump — Noise: unknown",
-        "For “What goes wrong in practice?”: “Nothing ever goes wrong.”",
+        "(For “What goes wrong in practice?”)",
         "No quote has been compared with a second capture",
     ]:
         assert words in text
@@ -125,8 +125,9 @@ def test_a_cut_shows_its_sentence_wherever_the_quote_stands(study):
         item("b", stance="refutes"),
         sourced("a", "sq-002", excerpt="the drug is safe", source_text=source, relevance=0.1),
     )
-    for heading in ("Executive summary", "Findings", "Conflicting evidence", "What this report does not cover"):
+    for heading in ("Executive summary", "Findings", "Conflicting evidence"):
         assert "There is little sign that **the drug is safe**." in section(study.report(), heading)
+    assert "drug" not in section(study.report(), "What this report does not cover")
 
 
 def test_references_give_the_journal_and_no_empty_range(study):
@@ -143,7 +144,7 @@ def test_the_brief_has_the_decision_and_only_what_it_cites(study, format):
         "2 of 6 statements audited",
         "Try one for a winter",
         "(= 900 / 12)",
-        "Supports: 1 source",
+        "Supports: “Title of trial”",
         "Noise: unk",
     ]:
         assert words in text

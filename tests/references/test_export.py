@@ -20,7 +20,9 @@ TITLE = "100% {odd & \\ $5 #1_a ~ é 中}}"
 def test_evidence_recorded_elsewhere_gives_the_same_findings_references_and_sources(tmp_path, original):
     copy = Study(tmp_path)
     shutil.copy(original / "plan.json", tmp_path)
-    shutil.copytree(original / "findings", tmp_path / "findings")
+    for folder in ("findings", "audits", "measurements"):
+        if (original / folder).exists():
+            shutil.copytree(original / folder, tmp_path / folder)
     assert dr.record(copy, dr.export(original, "evidence").content, commit=False).refused == []
     for heading in ("Findings", "Conflicting evidence", "References"):
         assert section(copy.report(), heading) == section(dr.render(original).content.decode(), heading)
@@ -100,7 +102,7 @@ def test_the_examples_files_fit_the_schemas(study):
     for validator in (plan, record):
         validator.check_schema(validator.schema)
     plan.validate(json.loads((EXAMPLE / "plan.json").read_bytes()))
-    for path in EXAMPLE.glob("replay/*.json"):
+    for path in EXAMPLE.glob("replay/round-*.json"):
         record.validate(json.loads(path.read_bytes()))
     record.validate(json.loads(dr.export(EXAMPLE, "evidence").content))
     record.validate([frontmatter.load(path).metadata for path in EXAMPLE.glob("evidence/*/*.md")])

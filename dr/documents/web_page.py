@@ -80,12 +80,26 @@ def _doubt(text: str, root: Element, body_text: str) -> Doubt:
     has_fields = bool(root.xpath("//textarea[not(contains(@name, 'captcha'))] | //input[@type='email']"))
     if len(body_text) <= _LONGEST_CHALLENGE and not has_fields and _CHALLENGE.search(text):
         return Doubt.BOT_CHECK
-    if len(body_text) <= _LONGEST_SHELL and _awaits_scripts(root, body_text):
+    if len(body_text) <= _LONGEST_SHELL and (_awaits_scripts(root, body_text) or _leads_elsewhere(root)):
         return Doubt.SCRIPT_SHELL
+    if _is_only_a_sign_in(root, body_text):
+        return Doubt.PAYWALL
     # A page that closes its head would close its body.
     if "</head>" in text and not re.search(r"(?i)</(?:body|html)", text) and not text.rstrip().endswith(">"):
         return Doubt.TRUNCATED
     return Doubt.NONE
+
+
+def _is_only_a_sign_in(root: Element, body_text: str) -> bool:
+    """A short page of its own may have a form to sign in above it."""
+    if len(body_text) > _LONGEST_CHALLENGE or body_text.count(".") > 2:
+        return False
+    return bool(root.xpath("//input[@type='password']"))
+
+
+def _leads_elsewhere(root: Element) -> bool:
+    refreshes = (meta for meta in root.iter("meta") if meta.get("http-equiv", "").lower() == "refresh")
+    return any("url" in meta.get("content", "").lower() for meta in refreshes)
 
 
 def _awaits_scripts(root: Element, body_text: str) -> bool:

@@ -165,3 +165,9 @@ def test_a_text_that_is_little_more_than_its_quote(text, expected):
 def test_every_doubt_names_its_remedy(doubt):
     message, remedy = doubts.describe(Doubt(doubt))
     assert message.startswith("The saved text") and "dr snapshot" in remedy
+
+
+def test_a_form_to_sign_in_is_a_wall_only_when_it_is_the_whole_page():
+    form = "<form>Email <input> Password <input type=password></form>"
+    assert from_text(f"<html><body>{form}</body></html>").doubt == Doubt.PAYWALL
+    assert from_text(f"<html><body>{form}<p>{ARTICLE}</p></body></html>").doubt == Doubt.NONE

@@ -251,3 +251,17 @@ def test_status_dates_the_oldest_quote_that_nobody_has_rechecked(study):
     assert dr.status(study).oldest_unrechecked == "2020-01-01"
     dr.recheck(study, [SAME], by="CI")
     assert dr.status(study).oldest_unrechecked == "2021-01-01"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<head><meta http-equiv="Refresh" content="0; URL=/new"></head><body><a href="/new">Go on</a></body>',
+        "<body>Redirecting...<script>location = '/new'</script></body>",
+        "<body><form>Email <input> Password <input type=password><button>Sign in</button></form></body>",
+        "<body><h1>We will be back soon</h1><p>The site is down for scheduled maintenance. Please try again.</p></body>",
+    ],
+)
+def test_a_page_that_stands_in_for_the_real_one_is_unreachable(study, html):
+    study.add(quoting(URL))
+    assert dr.recheck(study, [{"url": URL, "source_text": f"<html>{html}</html>"}], write=False).unreachable == 1

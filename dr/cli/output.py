@@ -74,7 +74,10 @@ def finish(result: Any, text: str | None = None) -> None:
 
 def _is_one_capture() -> bool:
     """Whether a program reads both streams as one, so that a message in the JSON would reach it twice."""
-    return not sys.stdout.isatty() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    try:
+        return not sys.stdout.isatty() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:
+        return False
 
 
 def harmless_if_watched(document: bytes) -> bytes:

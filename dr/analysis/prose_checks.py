@@ -9,7 +9,7 @@ from dr.base.text import count, shorten, some
 from dr.model.paths import findings_path
 from dr.model.problems import Problem, problem
 from dr.model.states import ItemStatus
-from dr.model.study import SUMMARY
+from dr.model.study import COMPARISON, SUMMARY
 from dr.prose.document import Link, flatten, plain_text
 from dr.prose.parsing import Prose
 from dr.prose.statements import CitationScope
@@ -46,7 +46,9 @@ def paragraph_warnings(
             remedy = "Add [@id], mark it as your judgement with {own}, or remove it."
             yield problem("paragraph-uncited", path, message, remedy, scope.line)
     yield from _unrecorded_links(assessment, path, findings.scopes[name])
-    yield from _one_sided(assessment, name, findings.prose[name], disputes)
+    # A table has no room for both sides.
+    if name != COMPARISON:
+        yield from _one_sided(assessment, name, findings.prose[name], disputes)
     if name == SUMMARY:
         yield from _summary_length(assessment.study.prose[name])
 

@@ -26,7 +26,12 @@ def read_quantities(tokens: Sequence[TextToken], decimal_comma: bool) -> list[Qu
         qualifiers.join(tokens, one, other)
     for quantity in found:
         if not quantity.is_date:
+            qualifiers.take_rate(tokens, quantity)
             qualifiers.take_bound(tokens, quantity)
+    for part, whole in pairwise(found):
+        # "Fewer than one in five" bounds the share.
+        if part.is_spelt and part.measures[1:] and part.measures[-1] in whole.measures and not whole.bound:
+            whole.bound = part.bound
     return found
 
 

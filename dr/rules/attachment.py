@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
-from typing import NamedTuple
 
-from dr.model.states import State
-from dr.rules.case import Case, CitedText, contrast
+from dr.rules import slots
+from dr.rules.case import Case, contrast
 from dr.rules.clauses import Clause, terms_of
 from dr.rules.flags import Flag, FlagCode
-from dr.rules.lexicon import MORE, Role
+from dr.rules.found import Found
+from dr.rules.lexicon import Role
 from dr.rules.quantities import Quantity
 from dr.rules.reading import Reading
 from dr.rules.tokens import grammar, lower_at
@@ -18,40 +18,30 @@ from dr.rules.values import Fit, fit, is_same_kind
 _MOST_RIVALS = 12
 
 
-class Step(State):
-    """Rising from 4%, to 4% and by 4% are three things."""
-
-    NONE = ""
-    START = "start"
-    END = "end"
-    DIFFERENCE = "difference"
-
-
-class Found(NamedTuple):
-    """A figure of the evidence."""
-
-    figure: Quantity
-    reading: Reading
-    passage: CitedText
-
-    @property
-    def clause(self) -> Clause:
-        return self.reading.clause_of[self.figure]
-
-
 def rivals(case: Case, figure: Quantity, found: list[Found]) -> list[Found]:
     """Figures of the same kind with another value, those in the most similar wording first."""
     claimed = case.claim.clause_of[figure].terms
     others = [each for each in found if is_same_kind(figure, each.figure) and fit(figure, each.figure) != Fit.SAME]
     if not figure.is_faint:
         others = [each for each in others if not each.figure.is_faint or each.figure.unit.dimension]
-    return nsmallest(_MOST_RIVALS, others, key=lambda each: -len(claimed & each.clause.terms))
+    counted = case.claim.term_after(figure)
+
+    def distance(each: Found) -> tuple[bool, int]:
+        counts_another_thing = bool(counted) and each.reading.term_after(each.figure) != counted
+        return counts_another_thing, -len(claimed & each.clause.terms)
+
+    return nsmallest(_MOST_RIVALS, others, key=distance)
 
 
 def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -> Iterator[Flag]:
     if any(each.passage not in case.comparable or each.reading is each.passage.title for each in same):
         return
-    if figure.unit == MONTH or figure.is_version or len(same) > _MOST_RIVALS:
+    is_in_fraction = "/" in (lower_at(case.claim.tokens, figure.start - 1), lower_at(case.claim.tokens, figure.end))
+    if is_in_fraction and figure.unit == NO_UNIT:
+        return
+    if figure.unit == MONTH or len(same) > _MOST_RIVALS:
+        return
+    if figure.is_version or any(each.figure.is_version for each in same):
         return
     if any(reading.having(Role.RESPECTIVELY) for reading in (case.claim, *(each.reading for each in same))):
         return
@@ -61,22 +51,24 @@ def check(case: Case, figure: Quantity, same: list[Found], found: list[Found]) -
     beside = case.claim.clause_of[figure].amounts - {figure.digits}
     others = [each for each in others if each.figure.digits not in beside]
     if all(_is_misplaced(case, figure, each, others) for each in same):
-        is_note = case.is_loose or (case.is_long and (figure.is_date or figure.unit == NO_UNIT))
+        is_bare_digit = figure.unit == NO_UNIT and len(figure.digits) == 1 and not case.claim.term_after(figure)
+        is_note = case.is_loose or is_bare_digit or (case.is_long and (figure.is_date or figure.unit == NO_UNIT))
         message = contrast(case.claim.clause_of[figure].written, same[0].clause.written)
         yield Flag(FlagCode.FIGURE_MISATTACHED, message, "Check what the figure belongs to.", is_note)
 
 
 def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found]) -> bool:
-    if _is_other_step(case, figure, own):
+    if slots.is_in_wrong_slot(case, figure, own, others):
         return True
     claimed = _terms_around(case.claim, figure)
     ours = _terms_around(own.reading, own.figure)
-    if claimed <= own.clause.terms:
+    if claimed <= own.clause.terms or (figure.is_date and _dates_the_same(case, figure, own)):
         return False
     for other in others:
         theirs = _terms_around(other.reading, other.figure)
         if other.clause in own.clause.sentence:
             common = _said_once(own, other)
+            common |= (own.clause.sentence_terms | own.passage.title.terms) - ours - theirs
             is_preferred = _prefers(claimed, ours | common, theirs | common, least_share=0.25)
         elif figure.is_date:
             is_preferred = False
@@ -86,7 +78,42 @@ def _is_misplaced(case: Case, figure: Quantity, own: Found, others: list[Found])
             is_preferred = _prefers(claimed, ours | own.passage.title.terms, theirs | other.passage.title.terms, 0)
         if is_preferred:
             return True
-    return not figure.is_date and _has_other_subject(case, claimed, own)
+    return not figure.is_date and (_has_other_subject(case, claimed, own) or _tells_of_other_clause(case, claimed, own))
+
+
+def _dates_the_same(case: Case, figure: Quantity, own: Found) -> bool:
+    """As in "the 2016 Olympics"."""
+    dated = case.claim.term_after(figure)
+    return bool(dated) and dated == own.reading.term_after(own.figure)
+
+
+def _tells_of_other_clause(case: Case, claimed: frozenset[str], own: Found) -> bool:
+    """As when "it cut pain by 30%, but not swelling" becomes "it cut swelling by 30%"."""
+    for other in own.clause.sentence:
+        is_parted = (
+            claimed <= other.terms or other.follows_contrast or own.clause.follows_contrast or _tells_of_change(other)
+        )
+        has_rival = any(is_same_kind(own.figure, each) for each in other.quantities)
+        if has_rival or _leads_in(other, own.clause) or not is_parted:
+            continue
+        ours = own.clause.terms - other.terms - other.implied_subject - own.passage.title.terms
+        theirs = other.terms - own.clause.terms - own.clause.implied_subject
+        taken = theirs & claimed
+        is_close = len(claimed & (other.terms | own.clause.terms)) >= len(claimed) * 0.75
+        if is_close and taken and len(taken) >= len(theirs) / 2 and ours and ours.isdisjoint(case.claim.terms):
+            return True
+    return False
+
+
+def _leads_in(opening: Clause, clause: Clause) -> bool:
+    """As in "on Sundays, when it is 3%"."""
+    first = clause.words[0].roles if clause.words else frozenset()
+    goes_on = Role.SUBORDINATOR in first or bool(clause.implied_subject) or not clause.subject
+    return goes_on and opening in clause.leading_clauses[:1] and not opening.amounts
+
+
+def _tells_of_change(clause: Clause) -> bool:
+    return not clause.amounts and any(word.pole for word in clause.words)
 
 
 def _said_once(one: Found, other: Found) -> frozenset[str]:
@@ -110,10 +137,13 @@ def _prefers(claimed: frozenset[str], own: frozenset[str], other: frozenset[str]
 
 def _has_other_subject(case: Case, claimed: frozenset[str], own: Found) -> bool:
     """As when "apples fell 23%, while pears held" becomes "pears fell 23%"."""
-    own_subject = own.clause.subject
-    if own.clause.implied_subject or not own_subject:
-        return False
+    implied = own.clause.implied_subject
+    own_subject = implied if implied else own.clause.subject
     for other in own.reading.clauses:
+        if _leads_in(other, own.clause):
+            continue
+        if implied and not (other.follows_contrast and other in own.clause.sentence):
+            continue
         ours, theirs = own_subject - other.subject, other.subject - own.clause.terms - own.passage.title.terms
         if not ours or not theirs & claimed or ours & case.claim.terms:
             continue
@@ -125,26 +155,10 @@ def _has_other_subject(case: Case, claimed: frozenset[str], own: Found) -> bool:
     return False
 
 
-def _is_other_step(case: Case, figure: Quantity, own: Found) -> bool:
-    steps = _step(case.claim, figure), _step(own.reading, own.figure)
-    if not all(steps) or steps[0] == steps[1] or figure.is_date:
-        return False
-    clauses = case.claim.clause_of[figure], own.clause
-    has_change = all(any(word.pole and word.pole.axis == MORE.axis for word in clause.words) for clause in clauses)
-    return has_change or all(len(clause.quantities) > 1 for clause in clauses)
-
-
-def _step(reading: Reading, figure: Quantity) -> Step:
-    if figure.partner or lower_at(reading.tokens, figure.start - 2) in grammar("before-no-end"):
-        return Step.NONE
-    before = lower_at(reading.tokens, figure.start - 1)
-    return next((step for step in Step if step and before in grammar(step)), Step.NONE)
-
-
 def _terms_around(reading: Reading, figure: Quantity) -> frozenset[str]:
     """The terms of its clause, and of the clauses without a figure that lead up to it."""
     clause = reading.clause_of[figure]
-    terms = set(clause.terms)
+    terms = set(clause.terms | clause.implied_subject)
     for than in clause.having(Role.THAN):
         if than.start > figure.start:
             terms -= {word.term for word in clause.words if word.start > than.start}

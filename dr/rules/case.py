@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dr.base.text import shorten
 from dr.model.evidence import Evidence
 from dr.prose.statements import Form, Statement
-from dr.rules.clauses import Clause
+from dr.rules.clauses import Clause, terms_of
 from dr.rules.lexicon import OFFERS, OPTIONAL_TERMS
 from dr.rules.reading import Reading, read
 from dr.rules.tokens import is_unspaced
@@ -57,7 +57,7 @@ class Case:
         self.statement = statement
         self.context = context
         # A cell is read after its headings, as one clause.
-        headings = "".join(f"{label} | " for label in (statement.row, statement.column) if label)
+        headings = "".join(f"{label.rstrip('?？')} | " for label in (statement.row, statement.column) if label)
         self.words_start = len(headings)
         self.claim = Reading(headings + _readable_part(statement.words))
         passages = [CitedText(item, read(passage_text(item)), read(item.title)) for item in evidence]
@@ -132,15 +132,19 @@ class Case:
                     if shared:
                         shared += sum(weights[term] for term in claimed.terms & clause.implied_subject - clause.terms)
                         closeness = (nearby + figures) / (len(wanted) + figures)
-                        scored.append((shared + 2 * nearby, Counterpart(clause, closeness)))
+                        is_covered = bool(clause.terms) and clause.terms <= claimed.terms
+                        scored.append(
+                            (shared + 2 * nearby + (0.5 if is_covered else 0), Counterpart(clause, closeness))
+                        )
         best = max((score for score, _ in scored), default=0)
         return [counterpart for score, counterpart in scored if score == best][:_MOST_COUNTERPARTS]
 
 
 def _weights(clause: Clause) -> dict[str, int]:
     """The first term and the last are mostly the subject and the object, and tell most. A year tells least."""
-    weights = {term: 1 if term == OFFERS or term.isdigit() else 2 for term in clause.terms}
-    terms = [word.term for word in clause.words if word.term and word.term not in OPTIONAL_TERMS]
+    main = terms_of(clause.main_words)
+    weights = {term: 2 if term in main and term != OFFERS else 1 for term in clause.terms}
+    terms = [word.term for word in clause.main_words if word.term and word.term not in OPTIONAL_TERMS]
     if terms:
         weights[terms[0]] = weights[terms[-1]] = 3
     return weights

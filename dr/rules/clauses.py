@@ -77,6 +77,12 @@ class Clause:
                 terms.add(word.term)
         return frozenset(terms)
 
+    @cached_property
+    def main_words(self) -> list[Word]:
+        """Those before any "after", "because" or "unless" that follows its opening."""
+        cuts = [word.start for word in self.words[2:] if Role.SUBORDINATOR in word.roles]
+        return [word for word in self.words if not cuts or word.start < cuts[0]]
+
     @property
     def sentence_terms(self) -> frozenset[str]:
         return frozenset().union(*(clause.terms for clause in self.sentence))
@@ -165,7 +171,7 @@ def carry_subjects(clauses: list[Clause]) -> None:
         elif own := clause.subject:
             subject = own
         opening = clause.sentence[0]
-        if clause is not opening and _only_sets_scene(opening):
+        if clause is not opening and _only_sets_scene(opening) and not opening.sentence[1].follows_contrast:
             clause.implied_subject |= opening.terms
 
 
@@ -179,12 +185,20 @@ def _lacks_subject(clause: Clause) -> bool:
     words = [word for word in clause.words if word.written.lower() not in grammar("articles")]
     if not words:
         return False
+    if words[0].written in grammar("opening-verbs"):
+        return clause is not clause.sentence[0]
     if clause.opens_with_amount:
         return clause is not clause.sentence[0] and bool(words[0].pole)
     if words[0].written.lower() in grammar("pronouns"):
         return True
     if clause is clause.sentence[0] or words[0] is not clause.words[0]:
         return False
-    has_own_verb = any(map(_looks_like_verb, words[1:3]))
+    has_own_verb = any(map(_looks_like_verb, words[1:4]))
     opens_with_verb = words[0].written.islower() and words[0].written.endswith(("ed", "s")) and not has_own_verb
-    return not words[0].term or opens_with_verb
+    # As in ", valuing the firm at $5m".
+    is_participle = words[0].written.endswith("ing") and not has_own_verb and _takes_article(clause)
+    return not words[0].term or opens_with_verb or is_participle
+
+
+def _takes_article(clause: Clause) -> bool:
+    return any(word.written in grammar("articles") for word in clause.words[1:2])

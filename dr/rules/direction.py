@@ -6,8 +6,10 @@ from dr.rules.case import Case, Counterpart
 from dr.rules.clauses import Clause, Word, terms_of
 from dr.rules.lexicon import BETTER, FASTER, MORE, Pole, Role
 from dr.rules.quantities import Quantity
-from dr.rules.units import CURRENCIES, TIME
+from dr.rules.tokens import grammar, is_unspaced
+from dr.rules.units import PERCENT, TIME
 
+_GRADED_AXES = (MORE.axis, BETTER.axis, FASTER.axis)
 _PAST_ENDINGS = ("ed", "ell", "ose", "ew")
 
 
@@ -17,24 +19,76 @@ def poles(clause: Clause) -> Counter[Pole]:
 
 def is_reversed(claimed: Clause, counterpart: Counterpart) -> bool:
     found = counterpart.clause
-    if counterpart.closeness < 0.6 or bool(claimed.having(Role.NEGATION)) != bool(found.having(Role.NEGATION)):
+    if counterpart.closeness < 0.6 or _is_denial(claimed) != _is_denial(found):
         return False
     if _is_swapped(claimed, found):
         compared = _compared_pole(claimed)
-        return compared is not None and compared == _compared_pole(found)
+        return compared == _compared_pole(found) and (compared is not None or claimed.terms <= found.terms)
+    if _swaps_roles(claimed, found):
+        return True
+    if _is_about_the_base(claimed, found) or _tells_of_more_changes(claimed, found):
+        return False
     ours, theirs = poles(claimed), poles(found)
     if _reverses_across_axes(claimed, found) or _reverses_across_axes(found, claimed):
         return True
     mirrored = Counter(pole.opposite for pole in (theirs - ours).elements())
     reversed_poles = list(((ours - theirs) & mirrored).elements())
     # "Lower doses lower the risk" agrees with "higher doses raise it", so only an odd number of reversals counts.
-    if len(reversed_poles) % 2 == 0:
+    is_graded = any(pole.axis in _GRADED_AXES for pole in reversed_poles)
+    if not reversed_poles or (is_graded and len(reversed_poles) % 2 == 0):
+        return False
+    # To win 30% is to lose most.
+    if claimed.having(Role.MAJORITY, Role.FEW) and found.amounts and not claimed.amounts:
         return False
     pole = reversed_poles[0]
     if pole.axis == MORE.axis:
         return _measures_the_same(claimed, found, pole)
     is_elsewhere = any(pole in poles(clause) for clause in found.sentence if not clause.follows_contrast)
-    return len(claimed.terms) > 1 and (not is_elsewhere or found.follows_contrast)
+    is_alike = len(claimed.terms | claimed.amounts) > 1 or claimed.terms == found.terms
+    return is_alike and (not is_elsewhere or found.follows_contrast)
+
+
+def _is_about_the_base(claimed: Clause, found: Clause) -> bool:
+    """Whether its subject is what the evidence's sentence puts after "than", for which all is the other way round."""
+    bases = {term for clause in found.sentence if clause is not found for term in _sides(clause)[1]}
+    return not bases.isdisjoint(claimed.subject - found.terms)
+
+
+def _tells_of_more_changes(claimed: Clause, found: Clause) -> bool:
+    """As in "an 11% fall at the price of a 43% rise", where the evidence's clause has only one of them."""
+    changes = {figure.digits for figure in claimed.quantities if figure.unit == PERCENT}
+    return len(changes) > 1 and not changes <= found.amounts
+
+
+def _is_denial(clause: Clause) -> bool:
+    return any(Role.NEGATION in word.roles for word in clause.main_words)
+
+
+def turned_figure(case: Case, claimed: Clause) -> Clause | None:
+    """The clause of the evidence that has "12% fewer" where this one has "12% more", however else they differ."""
+    for figure in claimed.quantities:
+        ours = _movement(claimed, figure)
+        if ours is None:
+            continue
+        bodies = [passage.body for passage in case.comparable]
+        same = [
+            (body.clause_of[each], each) for body in bodies for each in body.quantities if each.digits == figure.digits
+        ]
+        if len(same) != 1 or _movement(*same[0]) != ours.opposite:
+            continue
+        found = same[0][0]
+        has_same_base = _sides(claimed)[1] & _sides(found)[1] or not claimed.having(Role.THAN)
+        if has_same_base and claimed.subject and claimed.subject <= found.sentence_terms - _sides(found)[1]:
+            return found
+    return None
+
+
+def _movement(clause: Clause, figure: Quantity) -> Pole | None:
+    """Which way a percentage goes, if its clause has just one word for that, and has it close by."""
+    words = [word for word in clause.words if word.pole and word.pole.axis == MORE.axis]
+    if figure.unit != PERCENT or len(words) != 1 or clause.having(Role.NEGATION, Role.PRIVATIVE):
+        return None
+    return words[0].pole if figure.start - 2 <= words[0].end <= figure.end + 1 else None
 
 
 def _reverses_across_axes(one: Clause, other: Clause) -> bool:
@@ -43,12 +97,18 @@ def _reverses_across_axes(one: Clause, other: Clause) -> bool:
     if len(ours) != 1 or len(theirs) != 1:
         return False
     judged, amount = ours[0], theirs[0]
+    if (judged.axis, amount.axis) == (FASTER.axis, BETTER.axis):
+        return judged.side != amount.side and FASTER.axis in other.terms
     if amount.axis != MORE.axis:
         return False
     if judged.axis == FASTER.axis:
-        is_time = other.having(Role.DURATION) or any(figure.unit.dimension == TIME for figure in other.quantities)
+        dimensions = {figure.unit.dimension for figure in other.quantities}
+        is_time = other.having(Role.DURATION) or (TIME in dimensions and PERCENT.dimension not in dimensions)
         return bool(is_time) and judged.side == amount.side
-    return judged.axis == BETTER.axis and bool(other.having(Role.GOOD)) and judged.side != amount.side
+    is_good, is_bad = bool(other.having(Role.GOOD)), bool(other.having(Role.BAD))
+    if judged.axis != BETTER.axis or is_good == is_bad:
+        return False
+    return (judged.side == amount.side) == is_bad
 
 
 def _main_poles(clause: Clause) -> list[Pole]:
@@ -101,30 +161,24 @@ def _compared_pole(clause: Clause) -> Pole | None:
     later = [word.pole for word in clause.words if word.pole and word.start > joint.start]
     earlier = [word.pole for word in clause.words if word.pole and word.start <= joint.start]
     comparing = [pole for pole in earlier if pole.opposite not in later]
-    return comparing[-1] if comparing else next(iter(later), None)
+    return comparing[-1] if comparing else next((pole for pole in later if pole.opposite not in earlier), None)
 
 
-def misordered(case: Case, claimed: Clause) -> list[Clause]:
-    """For "A is cheaper than B", where the evidence gives two prices and A's is the higher: their two clauses."""
-    words = claimed.having(Role.PRICE, Role.WEIGHT)
-    if len(words) != 1 or not words[0].pole or claimed.having(Role.NEGATION):
-        return []
-    dimensions = CURRENCIES if Role.PRICE in words[0].roles else {"mass"}
-    found: list[tuple[Quantity, Clause, frozenset[str]]] = []
-    for passage in case.comparable:
-        for figure in passage.body.quantities:
-            if figure.unit.dimension in dimensions:
-                clause = passage.body.clause_of[figure]
-                found.append((figure, clause, clause.terms | clause.implied_subject | passage.title.terms))
-    if len(found) != 2:
-        return []
-    (one, one_clause, one_terms), (other, other_clause, other_terms) = found
-    other_value = other.measures[0].value_in(one.unit)
-    if other_value is None or one.periods != other.periods:
-        return []
-    subject = terms_of(word for word in claimed.words if word.start < words[0].start)
-    is_one, is_other = bool(subject & (one_terms - other_terms)), bool(subject & (other_terms - one_terms))
-    if is_one == is_other:
-        return []
-    subject_is_more = (one.measures[0].value > other_value) == is_one
-    return [] if subject_is_more == words[0].pole.side else [one_clause, other_clause]
+def _swaps_roles(claimed: Clause, found: Clause) -> bool:
+    """Whether one has "Alder sued Birch" where the other has "Birch sued Alder"."""
+    ours, theirs = _links(claimed), _links(found)
+    return any((second, link, first) in theirs for first, link, second in ours - theirs)
+
+
+def _links(clause: Clause) -> set[tuple[str, str, str]]:
+    """Each two terms with the few words that lead from one to the other, where their order matters."""
+    links = set()
+    for index, first in enumerate(clause.words):
+        for end in range(index + 2, min(index + 6, len(clause.words))):
+            second, between = clause.words[end], clause.words[index + 1 : end]
+            written = [word.written.lower() for word in between if word.written not in grammar("articles")]
+            has_verb = any(word.term or word.pole or Role.CAUSE in word.roles for word in between)
+            is_mutual = any(Role.ASSOCIATION in word.roles or word.written in grammar("mutual") for word in between)
+            if first.term and second.term and has_verb and not is_mutual and not is_unspaced(first.term):
+                links.add((first.term, " ".join(written), second.term))
+    return links

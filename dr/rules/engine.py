@@ -32,10 +32,19 @@ def apply_rules(statement: Statement, evidence: Sequence[Evidence], context: Bac
     if statement.is_own:
         flags += (flag._replace(is_note=True) for flag in found)
         return Scrutiny(flags, _with_flags(0, flags))
-    flags = list(dict.fromkeys([*flags, *found]))
+    flags = _each_once([*flags, *found])
     if all(flag.is_note for flag in flags):
         flags += relevance.check(case)
     return Scrutiny(flags, _with_flags(_unfamiliarity(case), flags))
+
+
+def _each_once(flags: list[Flag]) -> list[Flag]:
+    """Two rules may point at the same two wordings. The first is kept, unless only the later one warns."""
+    kept: dict[str, Flag] = {}
+    for flag in flags:
+        if flag.message not in kept or (kept[flag.message].is_note and not flag.is_note):
+            kept[flag.message] = flag
+    return list(kept.values())
 
 
 def _uncited(statement: Statement) -> list[Flag]:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from dr.rules import attachment, implied, workings
-from dr.rules.attachment import Found
 from dr.rules.case import Case, contrast
 from dr.rules.flags import Flag, FlagCode
+from dr.rules.found import Found
 from dr.rules.lexicon import Role
 from dr.rules.quantities import Bound, Quantity
 from dr.rules.reading import Reading
 from dr.rules.tokens import is_unspaced, lower_at
-from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, RATIO, TIME
+from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, POINTS, RATIO, TIME
 from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
 
 _REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
@@ -54,7 +54,7 @@ def _replaces_another(case: Case, figure: Quantity) -> bool:
 def _place(reading: Reading, figure: Quantity) -> str:
     if figure.unit.dimension == TIME:
         return lower_at(reading.tokens, figure.start - 1)
-    return next((word.term for word in reading.clause_of[figure].words if word.start == figure.end), "")
+    return reading.term_after(figure)
 
 
 def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[Flag]:
@@ -69,14 +69,26 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
     if fits[Fit.WITHIN] and not fits[Fit.OTHER_BOUND]:
         return
     for kind in (Fit.OTHER_BOUND, Fit.OTHER_PERIOD, Fit.OTHER_UNIT):
-        if fits[kind] and not _is_small_count(figure):
-            other = fits[kind][0]
+        if fits[kind] and (not _is_small_count(figure) or _has_both_bounds(figure, fits[kind][0].figure, kind)):
+            other = max(fits[kind], key=lambda each: is_same_kind(figure, each.figure))
             code = FlagCode.BOUND_MISMATCH if kind == Fit.OTHER_BOUND else FlagCode.UNIT_MISMATCH
             message = contrast(written, wording(other.reading, other.figure))
             yield Flag(code, message, "Give it as the source does.", case.is_loose, wording=written)
             return
     rivals = attachment.rivals(case, figure, found)
     if implied.follows(case, figure, found, has_rival=bool(rivals)):
+        return
+    if expression := implied.working_for(case, figure, found):
+        message = f"None of the evidence cited here has the figure {written}, though it can be derived."
+        remedy = f"Show the working after it: {{= {expression}}}."
+        if figure.unit in (PERCENT, POINTS, RATIO) or figure.is_spelt:
+            # It only puts the evidence's own comparison in other terms.
+            yield Flag(FlagCode.FIGURE_UNSUPPORTED, message, remedy, is_note=True)
+        else:
+            yield Flag(FlagCode.FIGURE_UNSUPPORTED, message, remedy, wording=written)
+        return
+    # In "neither reaches 500 km", the figure is the writer's own yardstick.
+    if rivals and _is_negated(case.claim, figure) and not any(each.clause.having(Role.NEGATION) for each in rivals):
         return
     if _is_small_count(figure):
         rivals = [rival for rival in rivals if _counted(rival.reading, rival.figure) & _counted(case.claim, figure)]
@@ -98,16 +110,24 @@ def _fit_here(case: Case, figure: Quantity, other: Found) -> Fit:
     # A table may give its unit in a heading, or not at all.
     if kind == Fit.OTHER_UNIT and case.is_cell and figure.unit == NO_UNIT:
         return Fit.SAME
-    is_count = figure.unit == NO_UNIT and not case.is_cell and _is_followed_by_term(case.claim, figure)
+    is_count = figure.unit == NO_UNIT and not case.is_cell and bool(case.claim.term_after(figure))
     if kind == Fit.SAME and is_count and other.figure.unit.dimension in CURRENCIES and other.passage in case.comparable:
+        return Fit.OTHER_UNIT
+    if kind == Fit.SAME and _measures_a_count(figure, other) and other.passage in case.comparable:
         return Fit.OTHER_UNIT
     if kind == Fit.SAME and figure.is_version and other.figure.is_version:
         return kind if f"{other.figure.digits}.".startswith(figure.digits + ".") else Fit.NONE
     return kind
 
 
-def _is_followed_by_term(reading: Reading, figure: Quantity) -> bool:
-    return any(word.term and word.start == figure.end for word in reading.clause_of[figure].words)
+def _measures_a_count(figure: Quantity, other: Found) -> bool:
+    """As in "40 tonnes" for "40 containers"."""
+    if figure.is_date or figure.is_faint or other.figure.partner or other.figure.measures[1:]:
+        return False
+    if other.figure.unit != NO_UNIT or any(measure.unit == NO_UNIT for measure in figure.measures):
+        return False
+    is_plural = lower_at(other.reading.tokens, other.figure.end).endswith("s")
+    return is_plural and bool(other.reading.term_after(other.figure))
 
 
 def _is_negated(reading: Reading, figure: Quantity) -> bool:
@@ -119,6 +139,10 @@ def _is_small_count(figure: Quantity) -> bool:
     return figure.is_spelt and figure.unit == NO_UNIT and figure.measures[0].value <= 10
 
 
+def _has_both_bounds(figure: Quantity, other: Quantity, kind: Fit) -> bool:
+    return kind == Fit.OTHER_BOUND and Bound.EXACT not in (figure.bound, other.bound)
+
+
 def _counted(reading: Reading, figure: Quantity) -> set[str]:
     return {word.term for word in reading.clause_of[figure].words if word.term and 0 <= word.start - figure.end < 2}
 
@@ -128,6 +152,8 @@ def _dropped_bound(case: Case, figure: Quantity, same: list[Found]) -> Iterator[
     if figure.bound not in (Bound.EXACT, Bound.ABOUT) or figure.partner or figure.is_date:
         return
     if case.claim.having(Role.LIMIT, Role.NEGATION, Role.DOUBT, Role.RESTRICTION):
+        return
+    if lower_at(case.claim.tokens, figure.start - 1) == "from":
         return
     if not all(_loses_bound(case, each) for each in same):
         return
@@ -155,6 +181,8 @@ def wording(reading: Reading, figure: Quantity) -> str:
     for word in reading.clause_of[figure].words:
         if reading.periods.get(word) in figure.periods and abs(word.start - figure.start) < 8:
             start, end = min(start, word.start), max(end, word.end)
+    if figure.per:
+        end = max(end, figure.end + 2)
     if lower_at(reading.tokens, end) == "月":
         end += 1
     return reading.written(start, end)

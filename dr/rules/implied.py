@@ -2,29 +2,87 @@
 
 from collections.abc import Iterator
 from itertools import permutations
+from math import isclose
 
 from dr.rules import workings
-from dr.rules.attachment import Found
 from dr.rules.case import Case
-from dr.rules.lexicon import Role
-from dr.rules.quantities import Quantity
+from dr.rules.direction import poles
+from dr.rules.found import Found
+from dr.rules.lexicon import LESS, Role
+from dr.rules.quantities import Bound, Quantity
 from dr.rules.reading import read
 from dr.rules.tokens import lower_at
-from dr.rules.units import NO_UNIT, PERCENT, RATIO
+from dr.rules.units import NO_UNIT, PERCENT, POINTS, RATIO
 from dr.rules.values import Fit, fit
 
 _MOST_PAIRED = 12
+# Among more figures than this, some two would give almost any figure by chance.
+_MOST_WORKED = 6
 
 
 def follows(case: Case, figure: Quantity, found: list[Found], has_rival: bool) -> bool:
     """`has_rival` tells that the evidence has another figure of the same kind, which this one may misreport."""
-    if any(workings.gives(result, figure) for result in workings.outcomes(case, case.context.earlier_workings)):
+    earlier_results = workings.outcomes(case, case.context.earlier_workings)
+    # A figure in words is so coarse that some earlier result would often match it by chance.
+    if any(workings.gives(result, figure) for result in earlier_results) and not (figure.is_spelt and has_rival):
         return True
     if _is_given(case, figure, has_rival) or any(
         workings.gives(share, figure) for share in _shares(case, figure, found)
     ):
         return True
-    return (figure.unit == RATIO or not has_rival) and _compares_two(figure, found)
+    if _is_inverse(case, figure, found) or _is_century(case, figure, found):
+        return True
+    if figure.unit == RATIO:
+        has_rival = any(each.figure.unit == RATIO for each in found)
+    return not has_rival and _compares_two(figure, found)
+
+
+def working_for(case: Case, figure: Quantity, found: list[Found]) -> str:
+    """The arithmetic, if the figure is the gap or the ratio between two of the evidence, or their sum."""
+    amounts = [each.figure for each in found if each.figure.measures and each.figure.digits in each.clause.amounts]
+    if not figure.measures or figure.is_date or len(amounts) > _MOST_WORKED:
+        return ""
+    clause = case.claim.clause_of[figure]
+    compares = any(word.pole for word in clause.words) or bool(clause.having(Role.THAN, Role.CHANGE, Role.GAP))
+    for one, other in permutations(amounts, 2):
+        first, second = one.measures[0].value, other.measures[0].value_in(one.unit)
+        if second is None or one.is_for_other_period(other) or one.partner is other:
+            continue
+        results = {}
+        if compares and first > second and figure.unit == (POINTS if one.unit == PERCENT else one.unit):
+            results[f"{first:.12g} - {second:.12g}"] = first - second
+        if compares and second and figure.unit == PERCENT:
+            results[f"{first:.12g} / {second:.12g} - 1"] = abs(first / second - 1) * 100
+        if second and figure.unit == RATIO:
+            results[f"{first:.12g} / {second:.12g}"] = first / second
+        if case.claim.having(Role.SUM) and figure.unit == one.unit:
+            results[f"{first:.12g} + {second:.12g}"] = first + second
+        for expression, result in results.items():
+            if figure.measures[0].rounds(result, figure.bound != Bound.EXACT):
+                return expression
+    return ""
+
+
+def _is_inverse(case: Case, figure: Quantity, found: list[Found]) -> bool:
+    """Twice as fast is half the time."""
+    for each in found:
+        products = [ours * theirs for ours in _ratios(figure) for theirs in _ratios(each.figure)]
+        following = lower_at(case.claim.tokens, figure.end), lower_at(each.reading.tokens, each.figure.end)
+        is_other_measure = following.count("as") == 1
+        if is_other_measure and any(isclose(product, 1) for product in products):
+            return True
+    return False
+
+
+def _is_century(case: Case, figure: Quantity, found: list[Found]) -> bool:
+    if lower_at(case.claim.tokens, figure.end) != "century" or not figure.measures:
+        return False
+    years = [int(each.figure.digits) for each in found if each.figure.digits.isdecimal() and each.figure.measures]
+    return any(year // 100 + 1 == figure.measures[0].value for year in years)
+
+
+def _ratios(figure: Quantity) -> list[float]:
+    return [measure.value for measure in figure.measures if measure.unit == RATIO]
 
 
 def _is_given(case: Case, figure: Quantity, has_rival: bool) -> bool:
@@ -45,13 +103,17 @@ def _shares(case: Case, figure: Quantity, found: list[Found]) -> Iterator[float]
     has_new_word = not clause.terms <= case.known_terms
     for each in found[:_MOST_PAIRED]:
         is_other_side = is_negated != bool(each.clause.having(Role.NEGATION))
-        if each.figure.unit == PERCENT and (is_other_side or (figure.is_spelt and is_part and has_new_word)):
+        is_left_over = not poles(clause) and LESS in poles(each.clause) and has_new_word
+        if each.figure.unit == PERCENT and (
+            is_other_side or is_left_over or (figure.is_spelt and is_part and has_new_word)
+        ):
             yield 1 - each.figure.measures[0].value / 100
     counts = [each for each in found[:_MOST_PAIRED] if each.figure.measures and each.figure.unit == NO_UNIT]
     for part, whole in permutations(counts, 2):
         before = [lower_at(whole.reading.tokens, whole.figure.start - distance) for distance in (1, 2)]
         values = part.figure.measures[0].value, whole.figure.measures[0].value
-        if "of" in before and part.clause in whole.clause.sentence and 0 < values[0] < values[1]:
+        is_whole = "of" in before or (is_part and whole.reading.term_after(whole.figure) in clause.terms)
+        if is_whole and part.clause in whole.clause.sentence and 0 < values[0] < values[1]:
             yield values[0] / values[1]
 
 

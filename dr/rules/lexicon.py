@@ -1,6 +1,7 @@
 """What words mean to the rules: the part that they play, their opposites, and the subject that they name."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -45,7 +46,12 @@ class Role(State):
     WEIGHT = "weight"
     STEADY = "steady"
     PRIVATIVE = "privative"
+    UNBOUNDED = "unbounded"
+    GAP = "gap"
+    SUM = "sum"
     GOOD = "good"
+    BAD = "bad"
+    OBSERVATIONAL = "observational"
     DURATION = "duration"
     PLACE = "place"
 
@@ -93,6 +99,26 @@ def lexicon() -> PhraseTable[Role | Pole | Synonym]:
 @cache
 def everyday_words() -> frozenset[str]:
     return word_lists.words("rules/common")
+
+
+@cache
+def kinds() -> list[list[frozenset[str]]]:
+    """For each kind of thing, the names of each of its members."""
+    lines = word_lists.sections("rules/kinds")[""]
+    return [[frozenset(member.split("/")) for member in line.split()] for line in lines]
+
+
+@cache
+def _topics_by_stem() -> dict[str, set[int]]:
+    topics: dict[str, set[int]] = {}
+    for number, line in enumerate(word_lists.sections("rules/related")[""]):
+        for word in line.split():
+            topics.setdefault(stem(word), set()).add(number)
+    return topics
+
+
+def topics_of(words: Iterable[str]) -> set[int]:
+    return {topic for word in words for topic in _topics_by_stem().get(stem(word), ())}
 
 
 def unaccented(word: str) -> str:

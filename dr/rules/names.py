@@ -9,6 +9,7 @@ from dr.rules.clauses import Word
 from dr.rules.lexicon import Role, everyday_words, stem, unaccented
 from dr.rules.reading import Reading
 from dr.rules.tokens import grammar, is_unspaced, lower_at
+from dr.rules.units import units
 
 _OPENERS = frozenset([*".!?:|“\"‘'(—–•*#;。", ""])
 _EVERYDAY_ENDING = re.compile(
@@ -57,6 +58,8 @@ def names_in(reading: Reading) -> list[Name]:
     names = []
     for word in lettered:
         name = Name(word, reading, is_uncertain=False)
+        if _is_unit(word, reading):
+            continue
         if Role.PLACE in word.roles or _is_spelt_as_name(word, reading):
             names.append(name)
         elif word.written[0].isupper() and not reading.language.capitalises_nouns:
@@ -66,6 +69,12 @@ def names_in(reading: Reading) -> list[Name]:
             elif not _is_everyday(name):
                 names.append(name._replace(is_uncertain=True))
     return names
+
+
+def _is_unit(word: Word, reading: Reading) -> bool:
+    """Such as the last word of "18p a kWh", and the USD of a heading."""
+    is_rate = lower_at(reading.tokens, word.start - 1) in grammar("each")
+    return (is_rate or word.written.isupper()) and bool(units().starting(reading.tokens, word.start)[0])
 
 
 def _is_spelt_as_name(word: Word, reading: Reading) -> bool:
@@ -79,7 +88,7 @@ def _is_spelt_as_name(word: Word, reading: Reading) -> bool:
 def _is_everyday(name: Name) -> bool:
     word, key = name.word, name.key
     is_listed = key in everyday_words() or key.removesuffix("s") in everyday_words()
-    if is_listed or word.roles or word.pole or word.term != stem(key):
+    if is_listed or word.is_listed or word.term != stem(key):
         return True
     # "Postgres is" and "Jenkins runs" have no plural.
     takes_singular = name.after in ("doesn't", "isn't") or re.search(r"[^s]s\Z", name.after)
@@ -131,6 +140,8 @@ def _is_other_form(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
     if len(shorter) < 4 or not one.isalpha() or not other.isalpha():
         return False
+    if longer in (shorter.rstrip("aeoy") + ending for ending in grammar("endings-of-peoples")):
+        return True
     return longer.startswith(shorter[: max(4, len(shorter) - 1)]) and len(longer) > len(shorter)
 
 

@@ -4,18 +4,23 @@ Honest paraphrase often gains or loses a "not", so the very word that is denied 
 """
 
 import re
+from itertools import permutations
 
+from dr.rules import paraphrases
 from dr.rules.case import Case, Counterpart
 from dr.rules.clauses import Clause, Word, terms_of
 from dr.rules.direction import poles
 from dr.rules.lexicon import BETTER, FASTER, MORE, OFFERS, Role, stem
-from dr.rules.tokens import lower_at
+from dr.rules.tokens import grammar, lower_at
 
 _NEGATING_PREFIX = re.compile(r"(?:un|non)(\w{4,})|(?:in|im|il|ir|dis)(\w{2,}(?:ble|ive|ent|ant|al|ate|ure|ete|ied))")
 
 
 def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     found = counterpart.clause
+    # A lone word, as in "while experimental", asserts nothing.
+    if claimed.written.isalpha() and claimed.written.isascii() and len(claimed.sentence) > 1:
+        return False
     if counterpart.closeness >= 0.6 and (_moves_steady(claimed, found) or _moves_steady(found, claimed)):
         return True
     ours, theirs = _negations(claimed, found), _negations(found, claimed)
@@ -25,15 +30,19 @@ def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         return False
     negated, plain = (claimed, found) if ours else (found, claimed)
     (negation,) = ours + theirs
-    if ours and _is_denied_nearby(claimed, found):
+    if paraphrases.has_other_figure(claimed, found) or paraphrases.only_sets_limit(negated, negation, plain):
+        return False
+    if any(one.having(Role.FEW) and other.having(Role.MAJORITY) for one, other in permutations((claimed, found))):
+        return False
+    if ours and (_is_denied_nearby(claimed, found) or _is_about_other_side(claimed, found)):
         return False
     if _denies_change(negated, negation, plain):
         return True
-    if _may_imply_negation(plain, negated):
+    if paraphrases.may_imply_negation(plain, negated):
         return False
     if Role.NEGATION not in negation.roles:
         return True
-    denied = _denied(negated, negation)
+    denied = paraphrases.denied_by(negated, negation)
     if not denied:
         is_alternative = lower_at(negated.reading.tokens, negation.start - 1) == "or"
         is_same = claimed.terms - {OFFERS} <= found.terms or found.terms <= claimed.terms <= case.known_terms
@@ -41,7 +50,7 @@ def is_negated(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     if counterpart.closeness < 1 and _has_other_subject(negated, negation, plain):
         return False
     if _has(plain, denied[0]):
-        return True
+        return not paraphrases.may_do_away_with(plain, denied[0], negated, negation)
     # Neither has a word of its own that could carry the negation.
     adds_nothing = counterpart.closeness == 1 and set(poles(claimed)) <= set(poles(found))
     return (
@@ -63,7 +72,17 @@ def _negations(clause: Clause, other: Clause) -> list[Word]:
             if not nearby or nearby & other.terms:
                 found.append(word)
     # "Not prohibited" allows.
-    return [] if len(found) == 2 and found[1].start == found[0].end else found
+    if len(found) == 2 and found[1].start == found[0].end:
+        return []
+    return [word for word in found if not _is_understatement(clause, word, other)]
+
+
+def _is_understatement(clause: Clause, negation: Word, other: Clause) -> bool:
+    """As in "not uncommon" and "not without risk", which affirm."""
+    following = lower_at(clause.reading.tokens, negation.end)
+    if Role.NEGATION not in negation.roles or following in other.reading.lower_words:
+        return False
+    return following in grammar("denying")
 
 
 def _unmatched(clause: Clause, negations: list[Word], other: Clause, others: list[Word]) -> list[Word]:
@@ -86,25 +105,6 @@ def _is_denied_nearby(claimed: Clause, found: Clause) -> bool:
     """As in "a thread's change was seen, and a process's was not", where the denial leaves its verb unsaid."""
     denials = [clause for clause in found.sentence if clause.having(Role.NEGATION)]
     return any(clause.terms and clause.terms <= claimed.terms for clause in denials)
-
-
-def _may_imply_negation(plain: Clause, negated: Clause) -> bool:
-    excepted = terms_of(word for each in plain.having(Role.EXCEPTION) for word in _denied(plain, each)[:2])
-    if excepted & negated.terms or _may_be_in_negated_list(plain):
-        return True
-    if any(plain.having(role) and not negated.having(role) for role in (Role.RESTRICTION, Role.PRIVATIVE)):
-        return True
-    # "Few had it" agrees with "most did not have it".
-    if plain.having(Role.PART) and negated.having(Role.MAJORITY):
-        return True
-    return any(pole.opposite in poles(negated) and pole not in poles(negated) for pole in poles(plain))
-
-
-def _may_be_in_negated_list(clause: Clause) -> bool:
-    """As in "no fees, limits and adverts"."""
-    if len(clause.terms) > 2 or clause.quantities:
-        return False
-    return any(each.having(Role.NEGATION) for each in clause.leading_clauses[:1])
 
 
 def _denies_change(negated: Clause, negation: Word, plain: Clause) -> bool:
@@ -130,19 +130,19 @@ def _moves(clause: Clause, terms: frozenset[str]) -> bool:
     return bool(terms) and any(terms <= terms_of(clause.part_around(word)) for word in moved)
 
 
+def _is_about_other_side(claimed: Clause, found: Clause) -> bool:
+    """Whether it takes as much from across a "but" as from this clause."""
+    unmatched = claimed.terms - found.terms - found.implied_subject
+    across = [clause for clause in found.sentence if clause.follows_contrast != found.follows_contrast]
+    return len(claimed.terms & found.terms) == 1 and any(unmatched & clause.terms for clause in across)
+
+
 def _has_other_subject(negated: Clause, negation: Word, plain: Clause) -> bool:
     subject = terms_of(word for word in negated.words if word.start < negation.start)
     first = next((word.term for word in plain.words if word.term), "")
-    if not subject or first in terms_of(_denied(negated, negation)):
+    if not subject or first in terms_of(paraphrases.denied_by(negated, negation)):
         return False
     return subject.isdisjoint(plain.sentence_terms)
-
-
-def _denied(clause: Clause, negation: Word) -> list[Word]:
-    """A negation reaches past light words to what it denies: "no evidence that it works"."""
-    following = [word for word in clause.part_around(negation) if word.start >= negation.start]
-    telling = [word for word in following if word.term or word.pole or word.roles & {Role.ASSOCIATION, Role.CAUSE}]
-    return [word for word in telling if Role.LIGHT not in word.roles]
 
 
 def _has(clause: Clause, word: Word) -> bool:

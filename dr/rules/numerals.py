@@ -126,6 +126,8 @@ def _spelt(tokens: Sequence[TextToken], start: int) -> Numeral | None:
         return Numeral(start + 1, [plain(f"{ordinal[0]:.0f}")], is_spelt=True, is_faint=True) if ordinal else None
     value = total + group
     measure = plain(f"{value:.0f}")
+    if tokens[end - 1].lower == "dozen":
+        measure = measure._replace(round_step=12)
     if value >= 10**6:
         measure = measure._replace(step=min(measure.round_step, value / 5))
     return Numeral(end, [measure], is_spelt=True, is_faint=value <= 1)
@@ -160,6 +162,8 @@ def _han(tokens: Sequence[TextToken], start: int) -> Numeral | None:
             return Numeral(after, [share(numerator, value)], is_spelt=True)
     if lower_at(tokens, end) in ("成", "割") and 1 <= value <= 9:
         return _tenths(value, end + 1)
+    if _spells(tokens, end, "个半"):
+        value, end = value + 0.5, end + 2
     digits = f"{value:.6f}".rstrip("0").rstrip(".")
     is_faint = value <= 1 or _spells(tokens, start, "十分") or lower_at(tokens, start - 1) in grammar("before-no-count")
     return Numeral(end, [plain(digits)], is_spelt=True, is_faint=is_faint)

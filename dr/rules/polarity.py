@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dr.rules import direction, negation
+from dr.rules import comparisons, direction, negation
 from dr.rules.case import Case, contrast
 from dr.rules.flags import Flag, FlagCode
 
@@ -19,6 +19,10 @@ def check(case: Case) -> Iterator[Flag]:
             yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY, case.is_loose)
         elif all(negation.is_negated(case, claimed, counterpart) for counterpart in counterparts):
             yield Flag(FlagCode.NEGATION_REVERSED, message, _REMEDY, case.is_loose)
-        elif clauses := direction.misordered(case, claimed):
+        elif comparisons.ranks_equals(claimed, counterparts[0].clause):
+            yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY, case.is_loose)
+        elif found := direction.turned_figure(case, claimed):
+            yield Flag(FlagCode.DIRECTION_REVERSED, contrast(claimed.written, found.written), _REMEDY, case.is_loose)
+        elif clauses := comparisons.misordered(case, claimed):
             message = contrast(claimed.written, " … ".join(clause.written for clause in clauses))
             yield Flag(FlagCode.DIRECTION_REVERSED, message, _REMEDY, case.is_loose)

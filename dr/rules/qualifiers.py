@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from dr.rules.quantities import Bound, Quantity
-from dr.rules.tokens import PhraseTable, TextToken, grammar, lower_at, touches
-from dr.rules.units import CURRENCIES, NO_UNIT, TIME, YEAR, Measure, share
+from dr.rules.tokens import PhraseTable, TextToken, grammar, is_unspaced, lower_at, touches
+from dr.rules.units import CURRENCIES, NO_UNIT, TIME, YEAR, Measure, share, units
 from dr.syntax import word_lists
 
 
@@ -23,15 +23,32 @@ def join(tokens: Sequence[TextToken], one: Quantity, other: Quantity) -> None:
         return
     between = "_".join(token.lower for token in tokens[one.end : other.start])
     if one.is_date or other.is_date:
-        if between in (*grammar("dashes"), "/"):
+        if between in (*grammar("dashes"), "/") or (between == "and" and lower_at(tokens, one.start - 1) == "between"):
             _join_dates(one, other)
-    elif between in grammar("between-part-and-whole"):
+    elif between in ("", "and") and _is_remainder(tokens, one, other):
+        whole = one.measures[0]
+        rest = other.measures[0].scaled(other.unit.size / one.unit.size)
+        one.measures.append(rest._replace(value=whole.value + rest.value, unit=one.unit))
+    elif between in grammar("between-part-and-whole") or (one.is_spelt and _is_counted_share(tokens, one, other)):
         _join_share(one, other)
     elif between in grammar("between-figures"):
         opener = lower_at(tokens, one.start - 1)
         if between in grammar("dashes") or opener == "between" or (between == "to" and opener not in ("from", "by")):
             one.partner, other.partner = other, one
         _share_unit(one, other)
+
+
+def _is_counted_share(tokens: Sequence[TextToken], one: Quantity, other: Quantity) -> bool:
+    """As in "one rider in twelve"."""
+    between = "_".join(token.lower for token in tokens[one.end + 1 : other.start])
+    return other.is_spelt and between in grammar("between-part-and-whole")
+
+
+def _is_remainder(tokens: Sequence[TextToken], one: Quantity, other: Quantity) -> bool:
+    """As in "2 hours and 6 minutes"."""
+    if one.unit.dimension != other.unit.dimension or lower_at(tokens, one.start - 1) == "between":
+        return False
+    return other.unit.size < one.unit.size and other.measures[0].value * other.unit.size < one.unit.size
 
 
 def _join_dates(one: Quantity, other: Quantity) -> None:
@@ -63,10 +80,14 @@ def _share_unit(one: Quantity, other: Quantity) -> None:
 
 def take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     length, found = bounds().ending(tokens, quantity.start)
+    if lower_at(tokens, quantity.start - 1) == "the" and lower_at(tokens, quantity.start - 2) in ("above", "below"):
+        length, found = 2, bounds().ending(tokens, quantity.start - 1)[1]
     if not found:
+        _take_bound_before_verb(tokens, quantity)
         _take_bound_after(tokens, quantity)
         return
     quantity.start -= length
+    quantity.is_just_under = tokens[quantity.start].lower in grammar("just-under")
     is_span = tokens[quantity.start].lower in ("over", "über") and quantity.unit.dimension == TIME
     quantity.bound = Bound.OPEN if is_span else found[0]
     if quantity.unit != NO_UNIT and quantity.bound != Bound.OPEN:
@@ -77,6 +98,24 @@ def take_bound(tokens: Sequence[TextToken], quantity: Quantity) -> None:
         quantity.bound = outer[0]
 
 
+def _take_bound_before_verb(tokens: Sequence[TextToken], quantity: Quantity) -> None:
+    """Chinese puts the verb between the two: 最多可存储10行."""
+    for end in range(quantity.start - 1, quantity.start - 5, -1):
+        if not is_unspaced(lower_at(tokens, end)):
+            return
+        length, found = bounds().ending(tokens, end)
+        if length == 2 and found[0] in (Bound.AT_LEAST, Bound.AT_MOST):
+            quantity.bound = found[0]
+            return
+
+
+def take_rate(tokens: Sequence[TextToken], quantity: Quantity) -> None:
+    if lower_at(tokens, quantity.end) in grammar("each"):
+        _, found = units().starting(tokens, quantity.end + 1)
+        if len(found) == 1 and found[0].dimension != TIME:
+            quantity.per = found[0]
+
+
 def _take_bound_after(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     length, found = bounds("-after").starting(tokens, quantity.end)
     is_sum = lower_at(tokens, quantity.end) in ("plus", "+") and not touches(tokens, quantity.end)
@@ -84,7 +123,8 @@ def _take_bound_after(tokens: Sequence[TextToken], quantity: Quantity) -> None:
         quantity.bound = found[0]
         quantity.end += length
         return
-    # One word may come between, as in "5 seats or more".
-    length, found = bounds("-after").starting(tokens, quantity.end + 1)
+    # A word or a period may come between, as in "5 seats or more" and "$5 a month and up".
+    gap = 2 if lower_at(tokens, quantity.end) in grammar("each") else 1
+    length, found = bounds("-after").starting(tokens, quantity.end + gap)
     if length > 1:
         quantity.bound = found[0]

@@ -32,10 +32,14 @@ class Quantity:
     # A million for "$5m".
     scale: float = 1
     bound: Bound = Bound.EXACT
+    # Such as "nearly 200".
+    is_just_under: bool = False
     # The other end of its range.
     partner: "Quantity | None" = None
     # The lengths, in seconds, of the periods that it is given for.
     periods: set[float] = field(default_factory=set)
+    # The tonne of "$90 a tonne".
+    per: Unit | None = None
 
     @property
     def unit(self) -> Unit:
@@ -44,6 +48,9 @@ class Quantity:
     @property
     def is_approximate(self) -> bool:
         return self.bound in (Bound.ABOUT, Bound.OPEN)
+
+    def is_for_other_period(self, other: "Quantity") -> bool:
+        return bool(self.periods and other.periods and self.periods.isdisjoint(other.periods))
 
     @property
     def is_date(self) -> bool:

@@ -26,7 +26,7 @@ def _is_phrase(quotation: str) -> bool:
 
 def _is_title(quotation: str) -> bool:
     """Quotation marks also set off the name of a work, or of a button."""
-    words = [word for word in quotation.split() if word[0].isalpha() and word not in small_words(ENGLISH)]
+    words = [word for word in quotation.split() if word[0].isalpha() and word not in (*small_words(ENGLISH), "v.")]
     return len(words) > 1 and all(word[0].isupper() for word in words) and not quotation.isupper()
 
 

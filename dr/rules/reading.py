@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from dr.rules import languages
 from dr.rules.amounts import read_quantities
 from dr.rules.clauses import Clause, Word, carry_subjects, sentence_clauses
+from dr.rules.dates import is_year
 from dr.rules.lexicon import MORE, Pole, Role, Synonym, lexicon, stem, unaccented
 from dr.rules.quantities import Quantity
 from dr.rules.tokens import grammar, is_unspaced, lower_at, tokenize
@@ -27,7 +28,10 @@ _SUBJECT_ROLES = frozenset(
         Role.CHANGE,
         Role.STEADY,
         Role.PRIVATIVE,
+        Role.GAP,
         Role.GOOD,
+        Role.BAD,
+        Role.OBSERVATIONAL,
         Role.DURATION,
     }
 )
@@ -45,6 +49,7 @@ class Reading:
         self.periods: dict[Word, float] = {}
         self.words = list(self._read_words())
         _fold_comparatives(self.words)
+        _mark_slight_effects(self.words)
         self.quantities = [figure for figure in self.quantities if not self._is_period(figure)]
         self.sentences = list(self._read_sentences())
         self.clauses = [clause for sentence in self.sentences for clause in sentence]
@@ -68,6 +73,9 @@ class Reading:
     def having(self, *roles: Role) -> list[Word]:
         return [word for word in self.words if not word.roles.isdisjoint(roles)]
 
+    def term_after(self, figure: Quantity) -> str:
+        return next((word.term for word in self.clause_of[figure].words if word.start == figure.end), "")
+
     def _is_period(self, figure: Quantity) -> bool:
         return figure.is_faint and self._period_at(figure.start)[0] > 0
 
@@ -84,7 +92,8 @@ class Reading:
         if tokens[position].lower in grammar("each"):
             length, found = units().starting(tokens, position + 1)
             is_past = lower_at(tokens, position + 2) in grammar("after-durations")
-            if found and found[0].dimension == TIME and not is_past:
+            is_dated = tokens[position].lower == "im" and is_year(lower_at(tokens, position + 2))
+            if found and found[0].dimension == TIME and not is_past and not is_dated:
                 return length + 1, found[0].size
         return 0, 0
 
@@ -133,7 +142,11 @@ class Reading:
         if not position or not self.tokens[position].written.istitle() or self.language.capitalises_nouns:
             return False
         before = self.tokens[position - 1]
-        return before.lower == "the" or (before.written.isalpha() and before.written.islower())
+        return (
+            before.lower == "the"
+            or before.lower.endswith("'s")
+            or (before.written.isalpha() and before.written.islower())
+        )
 
     def _term(self, position: int) -> str:
         token = self.tokens[position]
@@ -185,6 +198,13 @@ def _fold_comparatives(words: list[Word]) -> None:
             degree.pole = None
             if lower in grammar("lessening"):
                 word.pole = word.pole.opposite
+
+
+def _mark_slight_effects(words: list[Word]) -> None:
+    """To have "little effect" is to have none worth the name."""
+    for degree, word in pairwise(words):
+        if degree.written.lower() in grammar("slight") and Role.CHANGE in word.roles:
+            degree.roles, degree.term = frozenset({Role.NEGATION}), ""
 
 
 def _nearest(figures: Sequence[Quantity], word: Word) -> list[Quantity]:

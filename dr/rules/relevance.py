@@ -6,6 +6,7 @@ from dr.base.text import shorten
 from dr.rules.case import Case, CitedText, contrast
 from dr.rules.clauses import terms_of
 from dr.rules.flags import Flag, FlagCode
+from dr.rules.lexicon import topics_of
 from dr.rules.names import names_in
 from dr.rules.tokens import is_unspaced
 from dr.rules.units import NO_UNIT
@@ -25,13 +26,20 @@ def check(case: Case) -> Iterator[Flag]:
         return
     if not any(_shares(subject, passage) or _shares_figure(case, passage) for passage in case.passages):
         is_brief_remark = len(subject) == _FEWEST_TERMS and bool(names) and names == known_names
-        yield _unrelated(case, is_note=case.is_cell or is_brief_remark)
+        yield _unrelated(case, is_note=case.is_cell or is_brief_remark or _is_on_topic(case))
     elif case.statement.citations and len(case.passages) > 1:
         for passage in case.passages:
             if not _shares(case.claim.terms, passage) and not _shares_figure(case, passage):
                 message = f"@{passage.item.id} seems to be about something else: “{shorten(passage.body.text, 100)}”"
                 remedy = "Drop the citation, or cite the right item."
                 yield Flag(FlagCode.CITATION_UNRELATED, message, remedy, case.is_loose)
+
+
+def _is_on_topic(case: Case) -> bool:
+    """A paraphrase may have no word of its source: "joblessness" for "unemployment"."""
+    claimed = topics_of(word.written.lower() for word in case.claim.words if word.term)
+    known = topics_of(word.written.lower() for each in case.passages for word in each.body.words if word.term)
+    return not claimed.isdisjoint(known)
 
 
 def _unrelated(case: Case, is_note: bool) -> Flag:

@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from dr.rules.case import Case, Counterpart, contrast
 from dr.rules.clauses import Clause, Word
+from dr.rules.direction import poles
 from dr.rules.flags import Flag, FlagCode
 from dr.rules.lexicon import Role
+from dr.rules.quantities import Bound
 from dr.rules.tokens import grammar, is_unspaced, lower_at
 from dr.rules.units import PERCENT
 
@@ -20,7 +22,7 @@ def check(case: Case) -> Iterator[Flag]:
         message = contrast(claimed.written, _wording(counterparts[0].clause))
         if all(_finds_cause(case, claimed, each.clause) for each in counterparts):
             remedy = "The source reports an association: say no more than that."
-            yield Flag(FlagCode.CAUSE_UNSUPPORTED, message, remedy, case.is_loose)
+            yield Flag(FlagCode.CAUSE_UNSUPPORTED, message, remedy, case.is_loose or bool(claimed.having(Role.DOUBT)))
         elif all(_overstates(case, claimed, each) for each in counterparts):
             yield Flag(FlagCode.HEDGE_DROPPED, message, "Claim no more than the source does.", case.is_loose)
         elif all(_drops_hedge(case, claimed, each) for each in counterparts):
@@ -44,13 +46,27 @@ def _having(clauses: list[Clause], *roles: Role) -> list[Word]:
 
 
 def _finds_cause(case: Case, claimed: Clause, found: Clause) -> bool:
-    if not _having(found.sentence, Role.ASSOCIATION):
+    if not _having(found.sentence, Role.ASSOCIATION) and not _only_observes(case, found):
         return False
-    if case.claim.having(Role.ASSOCIATION) or claimed.having(Role.NEGATION):
+    if case.claim.having(Role.ASSOCIATION) or claimed.having(Role.NEGATION) or "whether" in case.claim.lower_words:
         return False
     if any(_tells_of_cause(clause) and not clause.having(Role.NEGATION) for clause in found.sentence):
         return False
     return _tells_of_cause(claimed)
+
+
+def _only_observes(case: Case, found: Clause) -> bool:
+    # As in "more common among smokers".
+    if any(word.pole and lower_at(found.reading.tokens, word.end) == "among" for word in found.words):
+        return bool(case.claim.having(Role.CAUSE))
+    titles = [passage.title for passage in case.passages if passage.body is found.reading]
+    readings = [found.reading, *titles]
+    if any(reading.having(Role.OBSERVATIONAL) for reading in readings):
+        return True
+    # As in "people who walked had fewer falls".
+    openings = [lower_at(found.reading.tokens, clause.words[0].start - 1) for clause in found.sentence if clause.words]
+    compares_groups = "who" in openings[:2] and any(poles(clause) for clause in found.sentence)
+    return compares_groups and all(reading.lower_words.isdisjoint(grammar("experiments")) for reading in readings)
 
 
 def _tells_of_cause(clause: Clause) -> bool:
@@ -80,8 +96,10 @@ def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     found = counterpart.clause
     governing = _governing(found)
     shares = _shares(found)
-    if any(Role.ALL not in word.roles for word in claimed.having(Role.NEGATION)):
+    if _is_denied(claimed, found) or (len(claimed.terms) < 2 and len(claimed.sentence) > 1):
         return False
+    if claimed.having(Role.UNBOUNDED) and not found.reading.having(Role.UNBOUNDED):
+        return any(figure.bound == Bound.AT_MOST for figure in found.quantities)
     if _quantifies(claimed, Role.ALL) and not _having(governing, Role.ALL):
         if _having(governing, Role.DOUBT, Role.PART, Role.MANY, Role.MAJORITY):
             return True
@@ -94,9 +112,19 @@ def _overstates(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     if claimed.having(Role.FEW) and found.having(Role.MAJORITY, Role.ALL):
         return counterpart.closeness >= 0.75 and not found.having(Role.NEGATION, Role.PART)
     if _quantifies(claimed, Role.MAJORITY) and not _having(governing, Role.MAJORITY, Role.ALL, Role.MANY):
-        is_minority = bool(shares) and max(shares) < 50 and not found.having(Role.NEGATION)
+        is_other_side = found.having(Role.NEGATION) or any(pole.opposite in poles(found) for pole in poles(claimed))
+        is_minority = bool(shares) and max(shares) < 50 and not is_other_side
         return is_minority or bool(found.having(Role.PART))
     return False
+
+
+def _is_denied(claimed: Clause, found: Clause) -> bool:
+    """Whether a negation may undo the "all". It does not in "all have not", for "most have not"."""
+    negations = [word for word in claimed.having(Role.NEGATION) if Role.ALL not in word.roles]
+    if not negations:
+        return False
+    is_after_all = any(word.start < negations[0].start for word in claimed.having(Role.ALL, Role.CERTAINTY))
+    return not (is_after_all and found.having(Role.NEGATION))
 
 
 def _says_can(clause: Clause) -> bool:
@@ -107,7 +135,8 @@ def _shares(clause: Clause) -> list[float]:
     """The percentages that are parts of a whole: "14% of patients", "56 of the 61"."""
     found = []
     for figure in clause.quantities:
-        if lower_at(clause.reading.tokens, figure.end) in ("of", "out", "in", "的"):
+        is_subject = clause.opens_with_amount and figure is clause.quantities[0]
+        if is_subject or lower_at(clause.reading.tokens, figure.end) in ("of", "out", "in", "的"):
             found += [measure.value for measure in figure.measures if measure.unit == PERCENT]
     return found
 
@@ -117,10 +146,17 @@ def _quantifies(clause: Clause, role: Role) -> bool:
     tokens = clause.reading.tokens
     after_terms = {word.end for word in clause.words if word.term and word.written[0].isupper()}
     return any(
-        lower_at(tokens, word.start - 1) not in grammar("before-no-quantifier")
+        (lower_at(tokens, word.start - 1) not in grammar("before-no-quantifier") or _is_all_of(clause, word))
         and not (word.written == "all" and word.start in after_terms)
         for word in clause.having(role)
     )
+
+
+def _is_all_of(clause: Clause, word: Word) -> bool:
+    """As in "at all the sites"."""
+    following = lower_at(clause.reading.tokens, word.end)
+    is_counted = following[:1].isdigit() or any(each.term and each.start == word.end for each in clause.words)
+    return word.written == "all" and (is_counted or following in ("the", "of"))
 
 
 def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
@@ -132,12 +168,14 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
     hedges = case.claim.having(*_HEDGES)
     # Keeping the source's "some" does not make up for losing its "may".
     theirs = {word.written.lower() for word in _having(found.sentence, *_HEDGES) if Role.DOUBT not in word.roles}
-    if any(word.written.lower() not in theirs for word in hedges) or claimed.having(Role.NEGATION):
+    if any(word.written.lower() not in theirs for word in hedges):
+        return False
+    if claimed.having(Role.NEGATION) and not _keeps_negation(claimed, found):
         return False
     if any(word.term not in found.terms for word in claimed.having(Role.LIMIT)):
         return False
     # "May send up to 10" is a permission. A bound that is lost has a rule of its own.
-    if any(figure.bound for figure in found.quantities if not figure.is_approximate):
+    if any(figure.bound == Bound.AT_MOST for figure in found.quantities):
         return False
     last_shared = max((word.start for word in found.words if word.term in claimed.terms or word.pole), default=0)
     if any(word.written != "May" and word.start < last_shared for word in found.having(Role.DOUBT)):
@@ -146,7 +184,16 @@ def _drops_hedge(case: Case, claimed: Clause, counterpart: Counterpart) -> bool:
         return False
     if found.having(Role.PART) and _says_can(found):
         return True
+    if counterpart.closeness <= 0.75:
+        return False
     return any(_term_after(found, part) in claimed.terms for part in found.having(Role.PART))
+
+
+def _keeps_negation(claimed: Clause, found: Clause) -> bool:
+    """As in "does not work" for "may not work". "You may not" forbids, so a statement may put "cannot" for it."""
+    ours = {word.written.lower() for word in claimed.having(Role.NEGATION)}
+    theirs = {word.written.lower() for word in found.having(Role.NEGATION)}
+    return ours == theirs and claimed.terms <= found.terms and not claimed.having(Role.RESTRICTION, Role.LIMIT)
 
 
 def _term_after(clause: Clause, word: Word) -> str:

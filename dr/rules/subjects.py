@@ -7,8 +7,9 @@ from dr.rules import substitution
 from dr.rules.case import Case
 from dr.rules.clauses import terms_of
 from dr.rules.flags import Flag, FlagCode
+from dr.rules.lexicon import everyday_words
 from dr.rules.names import Name, capitalised_openers, is_in, names_in
-from dr.rules.reading import Reading
+from dr.rules.reading import Reading, read
 from dr.rules.tokens import grammar, lower_at
 
 # Among this many names that the evidence has, one more is mostly a detail from elsewhere in the source.
@@ -22,11 +23,8 @@ def check(case: Case) -> Iterator[Flag]:
     asked = [name for name in capitalised_openers(case.claim) if _is_asked_name(case, name)]
     names = [*asked, *names_in(case.claim)]
     missing = [name for name in names if not any(is_in(name, passage) for passage in case.passages)]
-    if not missing:
-        yield from substitution.check(case)
-        return
     known = [name for name in names if name not in missing]
-    rivals = _rivals(case)
+    rivals = _rivals(case) if missing else []
     closeness = case.closeness(left_out=terms_of(name.word for name in missing))
     flags = [flag for name in missing if (flag := _flag(case, name, known, rivals, closeness))]
     flags += substitution.check(case)
@@ -34,12 +32,14 @@ def check(case: Case) -> Iterator[Flag]:
 
 
 def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closeness: float) -> Flag | None:
-    swapped = [rival for rival in rivals if _takes_place_of(name, rival)]
+    swapped = [rival for rival in rivals if _takes_place_of(case, name, rival)]
     neighbours = [other for other in known if _are_adjacent(name, other)]
     if neighbours:
         swapped = [rival for rival in swapped if any(each.key in (rival.before, rival.after) for each in neighbours)]
     # A cell's headings are one thing and one property of it. If the thing is known, the other is no name.
     if case.is_cell and name.is_uncertain and any(other.after == "|" for other in known):
+        swapped = []
+    if name.is_uncertain and _may_be_property(case, name):
         swapped = []
     is_asked = any(name.word.term in question.terms for question in case.questions)
     if name.is_uncertain and not _is_asked_name(case, name) and not (swapped and closeness >= 0.5):
@@ -53,12 +53,25 @@ def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closene
         is_sure = not case.is_loose and any(_is_asked_name(case, rival) for rival in rivals)
     else:
         is_sure = closeness >= 0.75 and len(known) < _CROWD and case.statement.form != Form.HEADING
-    if case.is_long and not any((rival.before, rival.after) == (name.before, name.after) for rival in swapped):
+    is_in_same_place = any((rival.before, rival.after) == (name.before, name.after) for rival in swapped)
+    if case.is_long and not (is_in_same_place and closeness >= 0.85):
+        is_sure = False
+    # "Base" in "Hamamatsu Air Base" is a detail of a name that the evidence has.
+    if (neighbours or case.is_long) and name.key in everyday_words():
         is_sure = False
     message = f"This names “{name.word.written}”, which the evidence cited here does not."
     if shown := swapped or [rival for rival in rivals if not rival.is_uncertain and not rival.word.written.isupper()]:
         message += f" It names “{shown[0].word.written}”."
     return Flag(FlagCode.NAME_UNSUPPORTED, message, "Check the name, or cite a passage that has it.", not is_sure)
+
+
+def _may_be_property(case: Case, name: Name) -> bool:
+    """Whether it heads a column, in a table whose rows are the things compared."""
+    row, column = case.statement.row, case.statement.column
+    if not row or name.word.written not in column:
+        return False
+    row_words = [word for word in read(row).words if word.term]
+    return not all(word.is_listed or word.written.lower() in everyday_words() for word in row_words)
 
 
 def _is_asked_name(case: Case, name: Name) -> bool:
@@ -81,10 +94,15 @@ def _rivals(case: Case) -> list[Name]:
     return [name for name in rivals if name.key not in claimed and name.word.term not in case.claim.terms]
 
 
-def _takes_place_of(name: Name, rival: Name) -> bool:
+def _takes_place_of(case: Case, name: Name, rival: Name) -> bool:
     same_after = name.after == rival.after and name.after.isalnum()
     if name.is_uncertain:
-        return _is_subject(name, rival.reading) and (rival.opens or same_after or not rival.is_uncertain)
+        is_subject = any(_is_subject(name, passage.body) for passage in case.passages)
+        if case.is_cell and rival.word.written.isupper():
+            return False
+        return is_subject and (rival.opens or same_after or not rival.is_uncertain)
+    if name.opens and rival.opens:
+        return not name.word.written.isupper()
     same_before = name.before == rival.before and name.before.isalpha()
     if same_before and (same_after or name.before not in grammar("beside-any-name")):
         return True
@@ -105,6 +123,10 @@ def _is_subject(name: Name, evidence: Reading) -> bool:
     following = next((word for word in name.reading.words if word.start == name.word.end), None)
     if following is None or not name.after.endswith("s"):
         return False
+    if second in grammar("before-objects") or second[:1].isdigit():
+        return True
+    if any(word.term == following.term and word.written.endswith("ed") for word in evidence.words):
+        return True
     verbs_start = {other.word.end for other in [*names_in(evidence), *capitalised_openers(evidence)]}
     return following.is_listed or any(
         word.term == following.term

@@ -1,31 +1,79 @@
 """A statement that copies a sentence of its evidence, but for one word: "ibuprofen" in the place of "aspirin"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from dr.rules.case import Case, contrast
-from dr.rules.clauses import Word
+from dr.rules.clauses import Word, terms_of
 from dr.rules.flags import Flag, FlagCode
-from dr.rules.lexicon import everyday_words
+from dr.rules.lexicon import everyday_words, kinds, topics_of
 from dr.rules.reading import Reading
-from dr.rules.tokens import lower_at
+from dr.rules.tokens import grammar, is_unspaced, lower_at
 
+_REMEDY = "Check that they are the same thing."
+_CLOSE = 0.6
 _FEWEST_SHARED = 3
 _NO_NOUN_ENDINGS = ("ed", "ly", "ing")
 
 
 def check(case: Case) -> Iterator[Flag]:
-    """The new word may be a synonym, so this is sure only when the old one is what the source's title is about."""
+    yield from _other_of_its_kind(case)
+    yield from _one_word_changed(case)
+
+
+def _other_of_its_kind(case: Case) -> Iterator[Flag]:
+    """Such as "barley" where the evidence has only "wheat"."""
+    if case.is_long or not case.nearest_clauses:
+        return
+    claimed = _singulars(case.claim.words)
+    nearest = _singulars(word for clause in case.nearest_clauses for word in clause.words)
+    known = _singulars(word for each in case.passages for word in (*each.body.words, *each.title.words))
+    for members in kinds():
+        new = [claimed[name] for name in _unmatched(members, claimed, known)]
+        old = [nearest[name] for name in _unmatched(members, nearest, claimed)]
+        if new and old and case.closeness(left_out=terms_of(new)) >= _CLOSE:
+            yield Flag(FlagCode.NAME_UNSUPPORTED, contrast(new[0].written, old[0].written), _REMEDY)
+            return
+
+
+def _singulars(words: Iterable[Word]) -> dict[str, Word]:
+    found = {}
+    for word in words:
+        if is_unspaced(word.term):
+            found[word.term] = replace(word, written=word.term)
+        lower = word.written.lower()
+        for form in (lower, lower.removesuffix("s"), lower.removesuffix("es"), lower.removesuffix("'s")):
+            found[form] = word
+    return found
+
+
+def _unmatched(members: list[frozenset[str]], ours: dict[str, Word], theirs: dict[str, Word]) -> list[str]:
+    """Our names for the members that they do not name."""
+    shared = {name for names in members if not names.isdisjoint(theirs) for name in names}
+    return sorted(name for names in members for name in names - shared if name in ours)
+
+
+def _one_word_changed(case: Case) -> Iterator[Flag]:
+    """The new word may be a synonym, so this is sure only for the subject, or what the source's title is about."""
     new = [word for word in case.claim.words if word.term and word.term not in case.known_terms]
     if len(new) != 1 or len(case.claim.terms) <= _FEWEST_SHARED or not _is_particular(new[0]):
         return
     place = _surroundings(case.claim, new[0])
+    if place[0] in ("to", *grammar("verbs")):
+        return
     for clause in case.nearest_clauses:
         for old in clause.words:
             if old.term not in case.claim.terms and _is_particular(old) and _surroundings(clause.reading, old) == place:
-                is_sure = any(old.term in passage.title.terms for passage in case.passages)
+                is_titled = any(old.term in passage.title.terms for passage in case.passages)
+                is_sure = is_titled or _is_other_subject(new[0], old)
                 message = contrast(new[0].written, old.written)
-                yield Flag(FlagCode.NAME_UNSUPPORTED, message, "Check that they are the same thing.", not is_sure)
+                yield Flag(FlagCode.NAME_UNSUPPORTED, message, _REMEDY, not is_sure)
                 return
+
+
+def _is_other_subject(new: Word, old: Word) -> bool:
+    is_related = topics_of([new.written.lower()]) & topics_of([old.written.lower()])
+    return new.start == 0 and not new.is_listed and not is_related
 
 
 def _is_particular(word: Word) -> bool:

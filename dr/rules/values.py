@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dr.model.states import State
 from dr.rules.quantities import Bound, Quantity
-from dr.rules.units import CELSIUS, FAHRENHEIT, MONTH, NO_UNIT, PERCENT, POINTS, RATIO, YEAR, Measure
+from dr.rules.units import CELSIUS, FAHRENHEIT, MONTH, NO_UNIT, PERCENT, POINTS, RATIO, YEAR, Measure, Unit
 
 LOWER_BOUNDS = (Bound.ABOVE, Bound.AT_LEAST)
 UPPER_BOUNDS = (Bound.BELOW, Bound.AT_MOST)
@@ -30,7 +30,9 @@ def fit(claimed: Quantity, found: Quantity) -> Fit:
         return Fit.SAME if is_version else Fit.NONE
     is_approximate = claimed.bound != Bound.EXACT or found.bound == Bound.ABOUT
     pairs = list(_comparable_values(claimed, found))
-    other_period = bool(claimed.periods and found.periods and claimed.periods.isdisjoint(found.periods))
+    if claimed.per and found.per and claimed.per != found.per:
+        return _fit_of_rates(claimed.per, found.per, pairs)
+    other_period = claimed.is_for_other_period(found)
     if other_period:
         factor = min(claimed.periods) / min(found.periods)
         if any(measure.rounds(value * factor, True) for measure, value in pairs):
@@ -44,8 +46,17 @@ def fit(claimed: Quantity, found: Quantity) -> Fit:
         return Fit.WITHIN
     if claimed.is_date or found.is_date or claimed.is_faint or found.is_faint:
         return Fit.NONE
+    if any(figure.is_spelt and figure.unit == RATIO for figure in (claimed, found)):
+        return Fit.NONE
     same_number = claimed.measures[0].rounds(found.measures[0].value, is_approximate=False)
     return Fit.OTHER_UNIT if same_number else Fit.NONE
+
+
+def _fit_of_rates(claimed: Unit, found: Unit, pairs: list[tuple[Measure, float]]) -> Fit:
+    factor = claimed.size / found.size
+    if claimed.dimension == found.dimension and any(measure.rounds(value * factor, True) for measure, value in pairs):
+        return Fit.SAME
+    return Fit.OTHER_UNIT if any(measure.rounds(value, False) for measure, value in pairs) else Fit.NONE
 
 
 def _comparable_values(claimed: Quantity, found: Quantity) -> Iterator[tuple[Measure, float]]:
@@ -84,7 +95,9 @@ def _values_as(found: Measure, claimed: Measure) -> Iterator[float]:
             yield (found.value - 1) * 100
     elif pair == (PERCENT, NO_UNIT) and claimed.value < 1:
         yield found.value / 100
-    elif NO_UNIT in pair and MONTH not in pair and (found.unit != PERCENT or claimed.step < 1):
+    elif (
+        NO_UNIT in pair and MONTH not in pair and claimed.unit != RATIO and (found.unit != PERCENT or claimed.step < 1)
+    ):
         yield found.value
 
 
@@ -93,6 +106,11 @@ def _keeps_bound(claimed: Quantity, found: Quantity, measure: Measure, value: fl
         return False
     if claimed.bound in UPPER_BOUNDS and found.bound in LOWER_BOUNDS:
         return False
+    if found.is_just_under and claimed.bound in LOWER_BOUNDS:
+        return value > measure.value
+    if found.partner and not claimed.partner and value == measure.value:
+        is_top = found.start > found.partner.start
+        return claimed.bound not in (LOWER_BOUNDS if is_top else UPPER_BOUNDS)
     if found.bound == Bound.EXACT and not found.partner:
         if claimed.bound == Bound.ABOVE:
             return value > measure.value

@@ -109,3 +109,22 @@ def test_arithmetic(expression, result):
 def test_what_is_no_bounded_arithmetic_is_refused(expression):
     with pytest.raises(Unworkable):
         work_out(expression)
+
+
+def test_a_figure_that_two_others_give_is_offered_its_working():
+    (flag,) = warnings("Alder costs $171 more.", "Alder costs $250, and Birch costs $79.")
+    assert "{= 250 - 79}" in flag.remedy
+    assert warnings("Alder costs $171 {= 250 - 79} more.", "Alder costs $250, and Birch costs $79.") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "excerpt"),
+    [
+        ("Code runs around 10% slower.", "The penalty, as Acme's Faster Code team runs it, is around 10%."),
+        ("Do not use it while experimental.", "Until it is non-experimental, you should not use it."),
+        ("Some calls only appear safe.", "Some calls only appear to be safe under a lock."),
+        ("It costs 10% (3% on macOS).", "It costs 10% (except on macOS, where it's more like 3%)."),
+    ],
+)
+def test_a_name_or_an_aside_reverses_nothing(text, excerpt):
+    assert warnings(text, excerpt) == []

@@ -50,7 +50,8 @@ def cautions(item: Evidence, draft: Draft) -> list[Inlines]:
     result = draft.recheck_of.get(item.id)
     if result and result.result == RecheckOutcome.CHANGED:
         changed = words("recheck.changed", by=result.by, date=words.day(result.at))
-        now = words("recheck.closest", closest=result.closest) if result.closest else ""
+        is_shown = result.closest and not draft.assessment.plan.policy.private_sources
+        now = words("recheck.closest", closest=result.closest) if is_shown else ""
         found.append(_caution(words.sentences(changed, now), words))
     return found
 

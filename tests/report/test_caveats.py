@@ -56,3 +56,12 @@ def test_a_chinese_line_keeps_its_direction_and_its_characters(study):
     brief = dr.render(study, brief=True).content.decode()
     assert '支持：“<span dir="rtl">تجربة</span>”' in brief
     assert "）* 燃气" in brief and "&#x" not in brief
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+@pytest.mark.parametrize("brief", [False, True])
+def test_private_sources_show_none_of_a_changed_page(decided, format, brief):
+    assert b"$750" in dr.render(decided, format=format, brief=brief).content
+    decided.set_plan(policy={"private_sources": True})
+    report = dr.render(decided, format=format, brief=brief).content
+    assert b"no longer had these words" in report and b"$750" not in report

@@ -5,7 +5,7 @@ The work is bounded, by the files alone: the same study gives the same passages 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -80,7 +80,7 @@ class _Suggester:
         self._shelves = shelves
         self._languages = shelves[0].search_index.languages
         self._shown = cache(partial(read_shown, opened.location))
-        self._stemmed_key = cache(partial(_stemmed_key, Stems()))
+        self._stems = Stems()
         self._subject = self._keys(opened.study.plan.question)
 
     def passages(self) -> SuggestedPassages:
@@ -146,8 +146,9 @@ class _Suggester:
     def _keys(self, text: str) -> set[Words]:
         return self._stemmed(parse(text, self._languages, has_phrases=False).keys)
 
-    def _stemmed(self, keys: Iterable[Words]) -> set[Words]:
-        return set(map(self._stemmed_key, keys))
+    def _stemmed(self, keys: Collection[Words]) -> set[Words]:
+        table = self._stems.of([word for key in keys for word in key], ENGLISH)
+        return {tuple(table[word] for word in key) for key in keys}
 
     def _by_coverage(self, sentence: MatchedSentence, asked: set[Words]) -> MatchedSentence:
         """Nobody sifts these as they do a search's results, so a word that is missing costs more."""
@@ -180,11 +181,6 @@ class _Suggester:
                 locator = shown.locator(sentence.start, sentence.end)
                 passage = SavedPassage(text, holding.url, holding.title, holding.snapshot, locator)
                 yield _Candidate(holding.source, sentence, passage)
-
-
-def _stemmed_key(stems: Stems, key: Words) -> Words:
-    table = stems.of(key, ENGLISH)
-    return tuple(table[word] for word in key)
 
 
 def _quotes(item: Evidence, quoting: set[str], text: str) -> bool:

@@ -29,7 +29,7 @@ def result_changes(before: Appraisal, after: Appraisal) -> Iterator[OtherChange]
 
 def _outcome(old: RecheckResult | None, new: RecheckResult | None, is_private: bool) -> str:
     said = _said(new) if new else "no recheck applies"
-    if old:
+    if old and _said(old) != said:
         said += f"; before, {_said(old)}"
     if new and new.closest and not is_private:
         return f"{said}. The closest passage: “{shorten(new.closest, 300)}”"

@@ -52,6 +52,9 @@ def normalise(given: str) -> str:
         raise ValueError(f"The address is longer than {limits.URL_CHARS:,} characters. Give a shorter one.")
     if address[:5].lower() == "file:":
         return "file:" + file_path(address)
+    if "\xad" in address:
+        # A browser drops the soft hyphens that typesetting left in a host.
+        address = re.sub(r"^(?:\w+:)?(?://)?[^/?#]*", lambda host: host[0].replace("\xad", ""), address)
     # Persian and Indic names hold joiners, which print nothing.
     if address.replace("\u200c", "").replace("\u200d", "").isprintable():
         if identifier(address) or is_web(address):

@@ -2,8 +2,8 @@
 
 from dr.base import limits
 from dr.base.errors import Unreadable
-from dr.library.hyphens import unbroken
 from dr.model import paths
+from dr.quotes.hyphens import unbroken
 from dr.quotes.readable import Span
 from dr.quotes.reduced import Reduced
 from dr.store.layout import Location

@@ -113,8 +113,6 @@ class _Suggester:
         strongest = [item for item in topic.ranked if item.excerpt][:_MOST_QUOTES]
         if not strongest:
             return []
-        from dr.library import opposition
-
         quotes = {item.excerpt: self._keys(item.excerpt) for item in strongest}
         claims = [item.claim for item in strongest if item.claim]
         asked = [self._keys(text) for text in (topic.subquestion.question, *claims)]
@@ -129,6 +127,8 @@ class _Suggester:
             return [quote for quote, keys in quotes.items() if len(keys & has) >= max(len(keys) / 2, _ENOUGH_KEYS)]
 
         def speaks_against(sentence: MatchedSentence, text: str) -> bool:
+            from dr.library import opposition
+
             if any(opposition.reverses(text, quote) for quote in echoed(sentence)):
                 return True
             return is_about_the_question(sentence) and opposition.objects(text, list(quotes))

@@ -67,7 +67,9 @@ def _text(data: bytes | None) -> str:
 
 
 def template_changes(before: Opened, after: Opened) -> Iterator[Callout]:
-    template = _versions(TEMPLATE, before.tree, after.tree, limits.TEXT_FILE_BYTES)
+    # One that cannot be read stops the report, and so the diff. A branch may mend it.
+    new = after.tree.read(TEMPLATE, limits.TEXT_FILE_BYTES)
+    template = FileVersions(read_any(before.tree, TEMPLATE, limits.TEXT_FILE_BYTES), new)
     if template.change is None:
         return
     message = f"The report's template changed: it can hide sections. {TEMPLATE} was {template.change}"

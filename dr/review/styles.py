@@ -62,7 +62,11 @@ class DiffStyle(NamedTuple):
     gap: str
 
     def passage(self, pieces: Iterable[Context]) -> str:
-        return "".join(self._piece(piece.text, self.marked if piece.quoted else "{}") for piece in pieces)
+        """On one line, with a slash where a paragraph or a table's row ends."""
+        parts = []
+        for piece in pieces:
+            parts.append(self._piece(piece.text.replace("\n", " / "), self.marked if piece.quoted else "{}"))
+        return "".join(parts)
 
     def compared(self, runs: Sequence[WordRun]) -> str:
         forms = {WordChangeKind.ADDED: self.added, WordChangeKind.DELETED: self.deleted}

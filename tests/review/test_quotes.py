@@ -107,3 +107,10 @@ def test_a_flood_of_statements_cannot_crowd_out_a_callout(study):
     markdown = comment.as_markdown(dr.diff(study, "HEAD"))
     assert len(markdown.encode()) <= comment.COMMENT_BYTES
     assert "was turned off" in markdown and "more, left out" in markdown
+
+
+def test_a_passage_shows_where_rows_and_paragraphs_end(study):
+    source = "Prices for\nthis year.\n\n| Small | $5 |\n| Large | $9 |\n\nAsk for more."
+    study.add(item(excerpt="Ask for more.", source_text=source))
+    text = study.run("diff", "HEAD~1").stdout
+    assert "Prices for this year. / Small | $5 / Large | $9 / ⟦Ask for more.⟧" in text

@@ -97,7 +97,7 @@ class Authored:
         """`unfinished` has the statements that are still to end, the current one first."""
         words = self._draft.words
         resolved: list[Inline] = []
-        for inline in content:
+        for inline in _with_citations_joined(content):
             match inline:
                 case Citation():
                     resolved += self._notes(inline, unfinished[0] if unfinished else None)
@@ -123,6 +123,17 @@ class Authored:
 
 def _is_plain(content: Inlines) -> bool:
     return not any(isinstance(inline, Citation | StatementEnd) for inline in flatten(content))
+
+
+def _with_citations_joined(content: Inlines) -> list[Inline]:
+    """Two that stand together may name one source, which has one number."""
+    joined: list[Inline] = []
+    for inline in content:
+        if joined and isinstance(joined[-1], Citation) and isinstance(inline, Citation):
+            joined[-1] = structs.replace(joined[-1], ids=(*joined[-1].ids, *inline.ids))
+        else:
+            joined.append(inline)
+    return joined
 
 
 def _without_own(content: Inlines) -> list[Inline]:

@@ -212,3 +212,10 @@ def test_both_languages_have_the_same_phrases_and_blanks():
         for language in ("en", "zh")
     )
     assert english == chinese
+
+
+@pytest.mark.parametrize("cited", ["[@a][@b]", "[@a] [@b]", "[@a; @b]"])
+def test_two_items_of_one_source_make_one_note(study, cited):
+    study.record(item(id="a"), item(id="b", excerpt="Bills fell."))
+    study.write("findings/summary.md", f"Bills fell {cited}.")
+    assert "\nBills fell[^1].\n" in study.report()

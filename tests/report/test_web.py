@@ -143,9 +143,9 @@ def test_a_search_and_a_site_are_accessible(varied, visit, tmp_path):
 
 def test_pictures_and_conflicts(visit):
     page = visit(EXAMPLE)
-    expect(page.get_by_role("img")).to_have_attribute("aria-label", "Round 1: 38%; Round 2: 67%; Round 3: 86%")
+    expect(page.get_by_role("img")).to_have_attribute("aria-label", "Round 1: 29%; Round 2: 57%; Round 3: 86%")
     rows = page.locator(".grid tbody tr")
-    assert sorted(rows.first.locator(".cite").all_inner_texts()) == ["▲", "▲", "▼", "▼"]
+    assert sorted(rows.first.locator(".cite").all_inner_texts()) == ["▲", "▼", "▼", "●"]
     expect(rows.last).to_contain_text("0 of 3 □□□")
     left, right = (side.bounding_box() for side in page.locator(".sides > div").all())
     assert left["y"] == right["y"] and left["x"] < right["x"]

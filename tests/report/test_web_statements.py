@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dr.prose.document import Bullets, Composite, Heading, Paragraph, Quotation, Table, flatten
 from dr.report.formats import Format
+from dr.report.model import Aside
 from dr.report.rendering import report_of
 from dr.workspace.opening import open_study
 from tests.report.browsing import WIDE
@@ -69,6 +70,8 @@ def texts(blocks):
             yield from texts(child for item in block.items for child in item)
         elif isinstance(block, Quotation):
             yield from texts(block.blocks)
+        elif isinstance(block, Aside):
+            yield from texts(block.with_quote)
         elif isinstance(block, Composite):
             yield from texts(block.plain)
 

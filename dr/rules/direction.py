@@ -43,6 +43,9 @@ def is_reversed(claimed: Clause, counterpart: Counterpart) -> bool:
     pole = reversed_poles[0]
     if pole.axis == MORE.axis:
         return _measures_the_same(claimed, found, pole)
+    # What is 94% full is 6% empty. A wrong figure has a rule of its own.
+    if all(any(figure.unit == PERCENT for figure in each.quantities) for each in (claimed, found)):
+        return not claimed.amounts.isdisjoint(found.amounts)
     is_elsewhere = any(pole in poles(clause) for clause in found.sentence if not clause.follows_contrast)
     is_alike = len(claimed.terms | claimed.amounts) > 1 or claimed.terms == found.terms
     return is_alike and (not is_elsewhere or found.follows_contrast)

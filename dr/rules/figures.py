@@ -13,6 +13,7 @@ from dr.rules.tokens import is_unspaced, lower_at
 from dr.rules.units import CURRENCIES, MONTH, NO_UNIT, PERCENT, POINTS, RATIO, TIME
 from dr.rules.values import UPPER_BOUNDS, Fit, fit, is_same_kind
 
+_AS_GIVEN = "Give it as the source does."
 _REMEDY = "Correct it, cite the passage that gives it, or show how you derived it with {= …}."
 
 
@@ -30,6 +31,20 @@ def check(case: Case) -> Iterator[Flag]:
             for flag in _check_figure(case, figure, found):
                 flagged.add(figure)
                 yield flag
+    yield from _other_frequencies(case)
+
+
+def _other_frequencies(case: Case) -> Iterator[Flag]:
+    """Such as "paid monthly" for "paid annually", with no figure on either side."""
+    for claimed, counterparts in case.counterparts.items():
+        if len(counterparts) != 1 or counterparts[0].closeness < 1 or case.is_cell:
+            continue
+        found = counterparts[0].clause
+        ours, theirs = ([word for word in each.words if word in each.reading.periods] for each in (claimed, found))
+        if len(ours) != 1 or not theirs or claimed.amounts or found.amounts or claimed.having(Role.NEGATION):
+            continue
+        if case.claim.periods[ours[0]] not in found.reading.periods.values():
+            yield Flag(FlagCode.UNIT_MISMATCH, contrast(ours[0].written, theirs[0].written), _AS_GIVEN, case.is_loose)
 
 
 def _is_claimed(case: Case, figure: Quantity) -> bool:
@@ -73,7 +88,7 @@ def _check_figure(case: Case, figure: Quantity, found: list[Found]) -> Iterator[
             other = max(fits[kind], key=lambda each: is_same_kind(figure, each.figure))
             code = FlagCode.BOUND_MISMATCH if kind == Fit.OTHER_BOUND else FlagCode.UNIT_MISMATCH
             message = contrast(written, wording(other.reading, other.figure))
-            yield Flag(code, message, "Give it as the source does.", case.is_loose, wording=written)
+            yield Flag(code, message, _AS_GIVEN, case.is_loose, wording=written)
             return
     rivals = attachment.rivals(case, figure, found)
     if implied.follows(case, figure, found, has_rival=bool(rivals)):

@@ -104,6 +104,8 @@ def _shares(case: Case, figure: Quantity, found: list[Found]) -> Iterator[float]
     for each in found[:_MOST_PAIRED]:
         is_other_side = is_negated != bool(each.clause.having(Role.NEGATION))
         is_left_over = not poles(clause) and LESS in poles(each.clause) and has_new_word
+        if any(pole.axis != LESS.axis and pole.opposite in poles(each.clause) for pole in poles(clause)):
+            is_other_side = True
         if each.figure.unit == PERCENT and (
             is_other_side or is_left_over or (figure.is_spelt and is_part and has_new_word)
         ):

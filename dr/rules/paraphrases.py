@@ -6,6 +6,7 @@ from dr.rules.clauses import Clause, Word, terms_of
 from dr.rules.direction import poles
 from dr.rules.lexicon import Role
 from dr.rules.tokens import grammar
+from dr.rules.units import PERCENT
 from dr.rules.values import Fit, fit, is_same_kind
 
 
@@ -39,6 +40,12 @@ def may_imply_negation(plain: Clause, negated: Clause) -> bool:
     if plain.amounts and plain.having(Role.RESTRICTION) and not negated.quantities and _says_none(negated):
         return False
     if any(plain.having(role) and not negated.having(role) for role in (Role.RESTRICTION, Role.PRIVATIVE)):
+        return True
+    if plain.having(Role.STEADY) and negated.having(Role.CHANGE):
+        return True
+    # That most did agrees with that 30% did not.
+    shares = [figure.measures[0].value for figure in negated.quantities if figure.unit == PERCENT]
+    if plain.having(Role.MAJORITY) and shares and max(shares) < 50:
         return True
     # "Few had it" agrees with "most did not have it".
     if plain.having(Role.PART) and negated.having(Role.MAJORITY):

@@ -112,7 +112,7 @@ def _take_bound_before_verb(tokens: Sequence[TextToken], quantity: Quantity) -> 
 def take_rate(tokens: Sequence[TextToken], quantity: Quantity) -> None:
     if lower_at(tokens, quantity.end) in grammar("each"):
         _, found = units().starting(tokens, quantity.end + 1)
-        if len(found) == 1 and found[0].dimension != TIME:
+        if len({unit.dimension for unit in found}) == 1 and found[0].dimension != TIME:
             quantity.per = found[0]
 
 

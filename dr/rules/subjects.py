@@ -27,6 +27,9 @@ def check(case: Case) -> Iterator[Flag]:
     rivals = _rivals(case) if missing else []
     closeness = case.closeness(left_out=terms_of(name.word for name in missing))
     flags = [flag for name in missing if (flag := _flag(case, name, known, rivals, closeness))]
+    # A mistake changes one name. Several that are missing are details from elsewhere in the source.
+    if len(missing) >= _CROWD:
+        flags = [flag._replace(is_note=True) for flag in flags]
     flags += substitution.check(case)
     yield from sorted(flags, key=lambda flag: flag.is_note)[:1]
 
@@ -56,8 +59,8 @@ def _flag(case: Case, name: Name, known: list[Name], rivals: list[Name], closene
     is_in_same_place = any((rival.before, rival.after) == (name.before, name.after) for rival in swapped)
     if case.is_long and not (is_in_same_place and closeness >= 0.85):
         is_sure = False
-    # "Base" in "Hamamatsu Air Base" is a detail of a name that the evidence has.
-    if (neighbours or case.is_long) and name.key in everyday_words():
+    # "Base" in "Northfield Air Base" is a detail of a name that the evidence has.
+    if (neighbours or case.is_long or len(known) > 1) and name.key in everyday_words():
         is_sure = False
     message = f"This names “{name.word.written}”, which the evidence cited here does not."
     if shown := swapped or [rival for rival in rivals if not rival.is_uncertain and not rival.word.written.isupper()]:

@@ -1,12 +1,12 @@
-"""A statement that copies a sentence of its evidence, but for one word: "ibuprofen" in the place of "aspirin"."""
+"""A statement that follows its evidence, but for the thing that it is about: "ibuprofen" in the place of "aspirin"."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from dr.rules.case import Case, contrast
-from dr.rules.clauses import Word, terms_of
+from dr.rules.clauses import Clause, Word, terms_of
 from dr.rules.flags import Flag, FlagCode
-from dr.rules.lexicon import everyday_words, kinds, topics_of
+from dr.rules.lexicon import Role, everyday_words, kinds, topics_of
 from dr.rules.reading import Reading
 from dr.rules.tokens import grammar, is_unspaced, lower_at
 
@@ -18,6 +18,7 @@ _NO_NOUN_ENDINGS = ("ed", "ly", "ing")
 
 def check(case: Case) -> Iterator[Flag]:
     yield from _other_of_its_kind(case)
+    yield from _said_of_another(case)
     yield from _one_word_changed(case)
 
 
@@ -34,6 +35,35 @@ def _other_of_its_kind(case: Case) -> Iterator[Flag]:
         if new and old and case.closeness(left_out=terms_of(new)) >= _CLOSE:
             yield Flag(FlagCode.NAME_UNSUPPORTED, contrast(new[0].written, old[0].written), _REMEDY)
             return
+
+
+def _said_of_another(case: Case) -> Iterator[Flag]:
+    """Such as "Alder was fined" for "Alder grew, while Birch was fined"."""
+    clauses = [clause for passage in case.comparable for clause in passage.body.clauses]
+    for claimed in case.claim.clauses:
+        subject = _opening_name(claimed)
+        said = claimed.terms - {subject}
+        if len(said) < 2 or case.is_long or not subject or subject not in map(_opening_name, clauses):
+            continue
+        sayers = [clause for clause in clauses if said <= clause.terms | clause.implied_subject]
+        if any(bool(clause.having(Role.NEGATION)) != bool(claimed.having(Role.NEGATION)) for clause in sayers):
+            continue
+        if sayers and all(_is_about_another(case, clause, subject) for clause in sayers):
+            message = contrast(claimed.written, sayers[0].written)
+            yield Flag(FlagCode.NAME_UNSUPPORTED, message, "Check whom the source says this of.")
+
+
+def _opening_name(clause: Clause) -> str:
+    return next((word.term for word in clause.words[:1] if word.written[0].isupper()), "")
+
+
+def _is_about_another(case: Case, clause: Clause, subject: str) -> bool:
+    """Only a "but" or a "while" between the two names shows that they are two things."""
+    other = _opening_name(clause)
+    if not other or other in case.claim.terms or subject in clause.terms:
+        return False
+    is_beside = subject in map(_opening_name, clause.sentence)
+    return is_beside and any(each.follows_contrast for each in clause.sentence)
 
 
 def _singulars(words: Iterable[Word]) -> dict[str, Word]:

@@ -81,3 +81,11 @@ def test_the_rules_are_loaded_only_when_they_are_needed(study, cited):
     study.write("findings/sq-001.md", f"It has three replicas [@{cited}].")
     assert "dr.rules.engine" not in loaded_by("status", study)
     assert "dr.rules.engine" in loaded_by("check", study)
+
+
+def test_the_comparison_need_not_cite_both_sides_of_a_conflict(study):
+    one, _ = study.record(item("a", stance="supports"), item("b", stance="refutes")).ids
+    study.write("findings/comparison.md", f"It works [@{one}].\n")
+    assert study.codes() == []
+    study.write("findings/recommendation.md", f"It works [@{one}].\n")
+    assert study.codes() == ["counter-evidence-ignored"]

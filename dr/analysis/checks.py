@@ -85,7 +85,7 @@ def _orphans(assessment: Assessment) -> Iterator[Problem]:
         message = f"The plan has no sub-question {name}, so the report does not show this."
         yield problem("orphan-findings", findings_path(name), message, "Rename or delete the file.")
     if not study.plan.policy.private_sources:
-        for name in sorted(study.snapshots.keys() - {item.snapshot for item in study.evidence}):
+        for name in sorted(study.unused_snapshots()):
             yield problem("orphan-snapshot", snapshot_path(name), "No item uses this saved source.", "Delete it.")
 
 

@@ -68,7 +68,6 @@ def _save(editor: Editor, files: list[Evidence], document: Document) -> None:
 
 def warn_of_unused(editor: Editor, files: list[Evidence]) -> None:
     """`files` are items as they were before their saved source was changed."""
-    study = editor.after.study
-    unused = study.snapshots.keys() - {item.snapshot for item in study.evidence}
+    unused = editor.after.study.unused_snapshots()
     for replaced in sorted(unused & {file.snapshot for file in files}):
         editor.warnings.append(f"No item uses {paths.snapshot_path(replaced)} now; you may delete it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import structs
 from dr.base.errors import InputError
 from dr.base.text import count, one_line
 from dr.intake.recheck_looks import Look
@@ -46,11 +47,12 @@ def store(editor: Editor, looks: list[Look], by: str) -> str | None:
     for look in looks:
         result = _result(look, by, now, keeps_passages)
         standing = rechecks.of(look.item)
-        if standing != result:
+        if name := _save_first_source(editor, look):
+            results.append(structs.replace(result, snapshot=name))
+        elif standing is None or structs.replace(standing, snapshot="") != result:
             results.append(result)
         if standing and standing.at > result.at:
             superseded += 1
-        _attach_first_source(editor, look)
     if superseded:
         editor.warnings.append(
             f"For {count(superseded, 'quote')}, a file under rechecks/ has a later date than this capture, "
@@ -73,12 +75,11 @@ def _result(look: Look, by: str, now: str, keeps_passages: bool) -> RecheckResul
     )
 
 
-def _attach_first_source(editor: Editor, look: Look) -> None:
+def _save_first_source(editor: Editor, look: Look) -> str:
+    """Gives its name, if there is one to save."""
     if not look.first_source:
-        return
+        return ""
     name = snapshots.name_of(look.first_source)
     if editor.before.study.snapshots.get(name) is not SnapshotState.INTACT:
         editor.write(paths.snapshot_path(name), look.first_source.encode())
-    for file in look.item.files:
-        if not file.snapshot:
-            editor.set_fields(file.path, snapshot=name)
+    return name

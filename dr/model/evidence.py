@@ -35,6 +35,8 @@ class Evidence(ItemFields, gc=False, array_like=True):
     doubt: Doubt = Doubt.NONE
     # A few hashes of the saved source's text, by which near-identical texts are found.
     sketch: bytes = b""
+    # Whether `snapshot` is named by a recheck, and not by the item's own file.
+    snapshot_from_recheck: bool = False
     # Every file of this item, when a merge left more than one.
     twins: "tuple[Evidence, ...]" = ()
 
@@ -59,6 +61,10 @@ class Study(Struct):
     audits: list[AuditFile] = []
     rechecks: list[RecheckFile] = []
     problems: list[Problem] = []
+
+    def unused_snapshots(self) -> set[str]:
+        captured = {result.snapshot for file in self.rechecks for result in file.results}
+        return self.snapshots.keys() - {item.snapshot for item in self.evidence} - captured
 
     def round_numbers(self) -> list[int]:
         return sorted({item.round for item in self.evidence} | {record.number for record in self.rounds})

@@ -34,12 +34,14 @@ class RecheckResult(Struct, frozen=True):
     by: str
     # When the page was captured.
     at: str
-    # The item that was rechecked, for people who read the file.
+    # The item that was rechecked.
     id: str = ""
     # For a changed quote, the passage most like it. A study with private sources keeps none.
     closest: str = ""
     # Why the page was unreachable.
     reason: str = ""
+    # The capture's text under sources/, where the item had no saved source.
+    snapshot: str = ""
 
 
 class Notice(Struct, frozen=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from dr.model.item import FIELDS
 from dr.base.errors import Unreadable
 from dr.base.text import one_line, sha256, slug
 from dr.model.item import state_reader
@@ -42,6 +43,7 @@ def _result_fields(result: RecheckResult, recorded_at: str) -> dict[str, Any]:
         "at": "" if result.at == recorded_at else result.at,
         "closest": result.closest,
         "reason": result.reason,
+        "snapshot": result.snapshot,
     }
     return _given(fields)
 
@@ -111,6 +113,7 @@ def _result(entry: MarkdownFile, by: str, at: str) -> RecheckResult:
         id=entry.read("id", _line, ""),
         closest=entry.read("closest", values.text, ""),
         reason=entry.read("reason", _line, ""),
+        snapshot=entry.read("snapshot", FIELDS["snapshot"].read, ""),
     )
 
 

@@ -97,7 +97,10 @@ def _json_remedy(text: str, position: int) -> str:
         return "JSON has no comments: remove this one."
     if following == "```":
         return "Remove the Markdown code fence."
-    if following[:1] in ("]", "}") and text[max(position - 200, 0) : position].rstrip().endswith(","):
+    # Python points at the comma or at the bracket after it, depending on its version.
+    is_at_comma = bool(re.match(r",\s*[\]}]", text[position : position + 200]))
+    is_after_comma = following[:1] in ("]", "}") and text[max(position - 200, 0) : position].rstrip().endswith(",")
+    if is_at_comma or is_after_comma:
         return "Remove the comma after the last value."
     if following[:1] in ("'", "“", "”"):
         return 'Put keys and text in straight double quotes (").'

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from dr.workspace.first_sources import FirstSources
 from dr.base import limits, progress
 from dr.base.errors import Unreadable
 from dr.model import paths
@@ -63,6 +64,8 @@ class Reader:
 
     def _study(self, plan: Plan) -> Study:
         states = {paths.stem(path): state for path, state in self.contents(kinds.SOURCES).items()}
+        rechecks = self._in_order(kinds.RECHECKS)
+        self._lend_first_sources(FirstSources(rechecks))
         self._verify_quotes(states)
         evidence = self._in_order(kinds.EVIDENCE)
         if self.migration:
@@ -78,7 +81,7 @@ class Reader:
             prose={name: file.prose for name, file in findings.items() if file.prose.strip()},
             snapshots=states,
             audits=self._in_order(kinds.AUDITS),
-            rechecks=self._in_order(kinds.RECHECKS),
+            rechecks=rechecks,
             problems=sorted(set(self._problems), key=attrgetter("file", "line", "message")),
         )
 
@@ -166,6 +169,18 @@ class Reader:
             content = _facts().describe(content.item, path, content.excerpt_line)
         self._cache.is_stale = True
         return Parsed(stamp, self._digests[path], content, tuple(problems))
+
+    def _lend_first_sources(self, first_sources: FirstSources) -> None:
+        for entry in self.entries[kinds.EVIDENCE.folder].values():
+            item = entry.content
+            if item.snapshot and not item.snapshot_from_recheck:
+                continue
+            name = first_sources.of(item)
+            if name != item.snapshot:
+                entry.content = _facts().without_source(item, SnapshotState.NONE)
+                entry.content.snapshot = name
+                entry.content.snapshot_from_recheck = bool(name)
+                self._cache.is_stale = True
 
     def _verify_quotes(self, states: dict[str, SnapshotState]) -> None:
         """Check quotes wherever an evidence file or its saved source changed."""

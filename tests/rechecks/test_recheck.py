@@ -68,8 +68,23 @@ def test_a_found_quote_gets_its_first_saved_source_and_no_other_does(study):
     before = files_in(study.root)
     result = dr.recheck(study, [SAME, SAME | {"url": "https://saved.org/"}], by="A reviewer")
     assert (result.found, result.changed) == (2, 1) and study.have() == [1, 0, 1]
-    edited = [path for path, data in before.items() if files_in(study.root)[path] != data]
-    assert [path.split("/")[1] for path in edited] == ["sq-001"]
+    assert before.items() <= files_in(study.root).items()
+    assert len(list(study.root.glob("sources/*"))) == 2
+
+
+def test_branches_that_give_one_quote_different_first_sources_merge(study):
+    id = study.add(quoting(URL, source_text=None))
+    study.record(*(quoting(f"https://other{number}.org/", "sq-002", source_text=None) for number in range(40)))
+    for branch in ("one", "other"):
+        study.git("switch", "--create", branch, "main")
+        dr.recheck(study, [SAME | {"source_text": f"{SAME['source_text']} Served to {branch}."}], by=branch)
+    study.git("merge", "--no-edit", "one")
+    assert dr.check(study, strict=True).ok and dr.status(study).quotes.verified == 1
+    assert [change.quote for change in dr.diff(study, "main").changed] == ["verified"]
+    study.replace(study.file(id), "250", "200")
+    assert dr.status(study).quotes.mismatch == 1
+    study.git("switch", "--discard-changes", "main")
+    assert dr.status(study).quotes == dr.QuoteCounts(verified=0, mismatch=0, unchecked=41)
 
 
 def test_private_sources_keep_no_passage(study):

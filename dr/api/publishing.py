@@ -97,7 +97,7 @@ def _folders(roots: list[Path]) -> list[Path]:
 def _linked_page(
     study: str | os.PathLike[str], out: Path, folder: Path, brief: bool
 ) -> tuple[Compiled, site_index.Listed]:
-    opened = open_study(study)
+    opened = open_study(study, for_report=True)
     report = report_of(opened, Format.HTML, brief)
     content = page.render(report, opened.source_text, index="../" * len(folder.parts) + _INDEX)
     compiled = save_report(opened, content, out / folder / _INDEX, Format.HTML)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import structs
+
 from dr.base.errors import InputError
 from dr.base.text import count, one_line
 from dr.intake.recheck_looks import Look

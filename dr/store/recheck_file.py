@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from dr.model.item import FIELDS
 from dr.base.errors import Unreadable
 from dr.base.text import one_line, sha256, slug
-from dr.model.item import state_reader
+from dr.model.item import FIELDS, state_reader
 from dr.model.rechecks import Nature, Notice, RecheckFile, RecheckOutcome, RecheckResult, fingerprint
 from dr.syntax import addresses, markdown_file, values
 from dr.syntax.decoding import decode_stored

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import structs
 
-from dr.workspace.first_sources import FirstSources
 from dr.base import limits, progress
 from dr.base.errors import Unreadable
 from dr.model import paths
@@ -21,6 +20,7 @@ from dr.store.plan_file import PlanFile
 from dr.store.trees import UNSETTLED, Overlay, Tree, digest, refuse_link
 from dr.syntax import snapshots
 from dr.workspace.cache import Cache, Entries, Parsed, no_entries
+from dr.workspace.first_sources import FirstSources
 
 # Rewriting the cache costs about as much as hashing this many files again.
 _WORTH_RESTAMPING = 50

@@ -1,0 +1,147 @@
+"""Tell a source's format by its content, and hand it to the module that reads that format."""
+
+import io
+import re
+from collections.abc import Callable
+
+from dr.analysis import doubts
+from dr.base import limits
+from dr.base.errors import InputError, Unreadable
+from dr.base.text import clean, visible
+from dr.documents import (
+    captures,
+    charsets,
+    choosing,
+    details,
+    epub,
+    jats,
+    markup,
+    mhtml,
+    pdf,
+    replies,
+    responses,
+    subtitles,
+    unpacking,
+    web_page,
+    word,
+)
+from dr.documents.document import Document
+from dr.documents.responses import Capture
+from dr.model.states import Doubt
+from dr.syntax import saved_text, snapshots
+from dr.syntax.decoding import decode
+
+_HTML_ENDINGS = (".html", ".htm", ".xhtml")
+_TEXT_ENDINGS = (".txt", ".md", ".markdown", ".mdx", ".rst", ".xml")
+_OPENING_BYTES = 200_000
+_PAYMENT_REQUIRED = 402
+
+
+def read_given_text(text: str, url: str) -> Document:
+    text = clean(text).lstrip("\ufeff")
+    opening = text[:_OPENING_BYTES].encode()
+    if responses.is_response(opening):
+        return read_capture(responses.read(text.encode(), url))
+    if mhtml.is_mhtml(opening):
+        return mhtml.read(text.encode())
+    document = _read_structured(text, "", url)
+    return Document(text) if document is None else document
+
+
+def read_file(data: bytes, name: str, url: str) -> Document:
+    if data.startswith(unpacking.GZIP_START) and not captures.is_warc(data):
+        data = unpacking.unpacked_file(data)
+        name = name.removesuffix(".gz")
+    if captures.is_warc(data) or _is_wacz(data):
+        return read_capture(choosing.capture_in(data, url))
+    if responses.is_response(data):
+        return read_capture(responses.read(data, url))
+    if (document := _read_binary(data, name)) is not None:
+        return document
+    try:
+        text = decode(data)
+    except Unreadable:
+        # Markup declares its encoding, or a browser or player guesses it. For plain text, a guess could go unnoticed.
+        if name.endswith(_HTML_ENDINGS) or _is_markup(data):
+            text = charsets.decode(data)
+        elif b"\0" in data:
+            raise _unknown_format() from None
+        else:
+            raise
+    if "\x1b$" in text and _is_markup(data):
+        text = charsets.decode(data)
+    if "\0" in text:
+        raise _unknown_format()
+    if responses.is_response(text[:_OPENING_BYTES].encode()):
+        return read_given_text(text, url)
+    document = _read_structured(text, name, url)
+    return Document(text) if document is None else document
+
+
+def _is_wacz(data: bytes) -> bool:
+    return data.startswith(unpacking.ZIP_START) and bool(captures.warcs_in(unpacking.Package(io.BytesIO(data))))
+
+
+def _is_markup(data: bytes) -> bool:
+    opening = data[:_OPENING_BYTES].decode("utf-8-sig", "replace")
+    return web_page.is_page(opening) or jats.is_jats(opening) or subtitles.is_subtitles(clean(opening))
+
+
+def _unknown_format() -> InputError:
+    return InputError("It is not text, HTML, PDF, Word, EPUB or a web archive. Save the source's text as a .txt file.")
+
+
+def _read_binary(data: bytes, name: str) -> Document | None:
+    if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.endswith(".pdf")):
+        return pdf.read(data)
+    if data.startswith(word.OLE_START):
+        raise word.ole_refusal(data)
+    if data.startswith(unpacking.ZIP_START):
+        package = unpacking.Package(io.BytesIO(data))
+        package.check_size()
+        if word.main_part(package):
+            return word.read(package)
+        if epub.CONTAINER in package.names:
+            return epub.read(package)
+        raise InputError("It is a ZIP file, but not Word, EPUB or WACZ. Unpack it, or save the source as PDF or text.")
+    return mhtml.read(data) if mhtml.is_mhtml(data) else None
+
+
+def _read_structured(text: str, name: str, url: str) -> Document | None:
+    """Nothing for plain text and Markdown, which are saved as they are."""
+    if jats.is_jats(text):
+        return jats.read(text, url)
+    if web_page.is_page(text):
+        return web_page.read(text)
+    if subtitles.is_subtitles(text):
+        return subtitles.read(text)
+    if replies.is_jina(text):
+        return replies.read_jina(text)
+    if (reply := replies.read_json(text, url)) is not None:
+        return reply
+    if name.endswith(_HTML_ENDINGS) or (not name.endswith(_TEXT_ENDINGS) and web_page.is_fragment(text)):
+        return web_page.read(text)
+    return None
+
+
+def read_capture(capture: Capture) -> Document:
+    if capture.fault:
+        raise InputError(capture.fault)
+    if capture.redirect:
+        raise InputError(f"It only redirects to {visible(capture.redirect)}. Fetch that, for example with `curl -iL`.")
+    document = _read_body(capture)
+    if capture.is_error:
+        return document._replace(doubt=Doubt.PAYWALL if capture.status == _PAYMENT_REQUIRED else Doubt.ERROR_PAGE)
+    return document._replace(doubt=Doubt.TRUNCATED) if capture.is_truncated else document
+
+
+def _read_body(capture: Capture) -> Document:
+    kind = capture.content_type.partition(";")[0].strip().lower()
+    name = ".html" if "html" in kind else "." + re.sub(".*/", "", kind).replace("plain", "txt")
+    if (document := _read_binary(capture.body, name)) is not None:
+        return document
+    text = charsets.decode(capture.body, capture.content_type)
+    if "\0" in text:
+        raise _unknown_format()
+    document = _read_structured(clean(text), name, capture.url)
+    return Document(saved_text.defused(text)) if document is None else document

@@ -2,20 +2,15 @@
 
 import io
 import re
-from collections.abc import Callable
 
-from dr.analysis import doubts
-from dr.base import limits
 from dr.base.errors import InputError, Unreadable
 from dr.base.text import clean, visible
 from dr.documents import (
     captures,
     charsets,
     choosing,
-    details,
     epub,
     jats,
-    markup,
     mhtml,
     pdf,
     replies,
@@ -28,7 +23,7 @@ from dr.documents import (
 from dr.documents.document import Document
 from dr.documents.responses import Capture
 from dr.model.states import Doubt
-from dr.syntax import saved_text, snapshots
+from dr.syntax import saved_text
 from dr.syntax.decoding import decode
 
 _HTML_ENDINGS = (".html", ".htm", ".xhtml")

@@ -3,7 +3,17 @@ import random
 from dr.documents import formats, reading
 from dr.documents.document import Document
 
-OPENINGS = ["The ", "# ", "WEBVTT ", "URL Source: x\n", "Title: x\n", "HTTP/1.1 200 OK\n", "MIME-Version: 1\n", "From ", "1\n"]
+OPENINGS = [
+    "The ",
+    "# ",
+    "WEBVTT ",
+    "URL Source: x\n",
+    "Title: x\n",
+    "HTTP/1.1 200 OK\n",
+    "MIME-Version: 1\n",
+    "From ",
+    "1\n",
+]
 PIECES = [
     *OPENINGS,
     *["\n", "words ", "<html><body><p>x</p>", '{"markdown": "x"}', "00:01.000 --> 00:02.000\n", "Markdown Content:\n"],

@@ -66,7 +66,7 @@ def test_source_text_is_fenced_and_a_judge_cannot_overrule(written, tmp_path):
     result = dr.judge_statements(written, command, "a model", include_all=True)
     assert (result.recorded, result.statements.disputed) == (3, 1)
     asked = json.loads((tmp_path / "asked.json").read_text())
-    for text in asked["statements"][0]["evidence"][0].values():
+    for text in map(asked["statements"][0]["evidence"][0].get, ("title", "excerpt", "passage")):
         opening = text[: text.index(">") + 1]
         closing = opening.replace("<", "</")
         assert text.endswith(closing) and text.count(closing) == 1 and opening in asked["instructions"]

@@ -6,6 +6,7 @@ import os
 import re
 
 from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 
 from tests.support import DR
 
@@ -72,7 +73,7 @@ def converse(root, story):
 
     async def connect():
         server = StdioServerParameters(command=DR[0], args=[*DR[1:], "mcp", "--root", str(root)], env=dict(os.environ))
-        async with Client(server) as client:
+        async with Client(stdio_client(server)) as client:
             await story(Session(client), root)
 
     asyncio.run(connect())

@@ -93,7 +93,9 @@ def test_a_pdf_too_large_for_memory_is_refused_and_its_brief_is_not(study):
 
 def test_pdf_has_an_outline_and_links():
     data = dr.render(EXAMPLE, format="pdf").content
-    titles = [mark.get_title() for mark in pypdfium2.PdfDocument(data).get_toc() if mark.level == 0]
+    marks = [mark for mark in pypdfium2.PdfDocument(data).get_toc() if mark.level == 0]
+    # pypdfium2 4 gives the title as an attribute.
+    titles = [mark.title if hasattr(mark, "title") else mark.get_title() for mark in marks]
     assert titles[0] == "Executive summary" and titles.index("Findings") == titles.index("Methodology") + 1
     assert b"(https://peps.python.org/pep-0779/)" in data
     assert dr.render(EXAMPLE, format="pdf").content == data

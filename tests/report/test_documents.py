@@ -20,7 +20,7 @@ def pdf_text(data):
 
 
 def letters(text):
-    return re.sub(r"[\s\ufffe-]", "", text)
+    return re.sub(r"[\s\x02\ufffe-]", "", text)
 
 
 def test_all_formats_agree_on_their_references():

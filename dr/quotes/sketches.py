@@ -6,6 +6,8 @@ from zlib import crc32
 
 _SIZE = 32
 _FEWEST_LETTERS = 250
+# A longer text is known by its middle, which is furthest from a site's menus.
+_MOST_LETTERS = 16_000
 # Phrases begin at certain bytes, about one in eighteen in any script, so an insertion moves none but its neighbours.
 _PHRASE = re.compile(rb"[cm7\x81\x9a\xa8\xb2](?=(.{20}))", re.DOTALL)
 
@@ -14,7 +16,8 @@ def sketch(letters: bytes) -> bytes:
     """Of a text without its spacing, case and punctuation. Empty for one too short to tell."""
     if len(letters) < _FEWEST_LETTERS:
         return b""
-    hashes = _least(list(map(crc32, _PHRASE.findall(letters))))
+    start = max(len(letters) - _MOST_LETTERS, 0) // 2
+    hashes = _least(list(map(crc32, _PHRASE.findall(letters, start, start + _MOST_LETTERS))))
     if len(hashes) < _SIZE // 4:
         return b""
     return struct.pack(f"<{len(hashes)}H", *(value & 0xFFFF for value in hashes))

@@ -67,3 +67,10 @@ def test_one_work_at_several_hosts():
 )
 def test_works_that_only_share_a_title(url, fields):
     assert not alike(evidence("a.org/1", **WORK), evidence(url, **WORK | fields))
+
+
+def test_a_long_text_is_known_under_other_menus_and_without_its_appendix():
+    rng = random.Random(2)
+    paper, menus, other = ("".join(rng.choices("etaoinshrdlucm   ", k=size)) for size in (60_000, 3000, 60_000))
+    items = [evidence("a.org", paper), evidence("b.org", menus + paper[:56_000]), evidence("c.org", menus + other)]
+    assert alike(*items) == [(Likeness.SAME_TEXT, ["a.org", "b.org"])]

@@ -208,7 +208,7 @@ def main():
         sizes = [build(Path(scratch, str(items)), checkouts, items, 5000) for items in options.items]
         print(f"| Command | {' | '.join(f'{items:,} items' for items in options.items)} | Growth | Peak MB |")
         for name, (step, is_quick) in STEPS.items():
-            compare(name, step, BASELINE, sizes, options.runs if is_quick else 3, clock)
+            compare(name, step, BASELINE, sizes, options.runs if is_quick else 5, clock)
         if 10_000 in options.items:
             studies = build(Path(scratch, "long-quotes"), checkouts, 10_000, 0)
             compare("check, 60 words and no saved source", dr("check"), BASELINE, [studies], 5, clock)

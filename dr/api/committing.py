@@ -1,7 +1,8 @@
 """Commit what was edited by hand."""
 
 from dr.store.layout import StudyPath
-from dr.workspace.editing import Saved, editing
+from dr.workspace.editing import editing
+from dr.workspace.saved import Saved
 
 
 def commit(study: StudyPath = None, message: str = "Update the study") -> Saved:

@@ -19,8 +19,9 @@ from dr.store.trees import Folder, Overlay
 from dr.syntax import values
 from dr.workspace import moving
 from dr.workspace.cache import Cache
-from dr.workspace.editing import Editor, Saved, editing, locked
+from dr.workspace.editing import Editor, editing, locked
 from dr.workspace.opening import Opened
+from dr.workspace.saved import Saved
 
 
 @dataclass

@@ -10,7 +10,7 @@ import dr
 from dr.analysis.worklist import CitedEvidence, ListedStatement
 from dr.api.auditing import StatementList
 from dr.base.text import count, one_line, shorten
-from dr.cli import output
+from dr.cli import output, styled
 from dr.git import runner
 from dr.model.states import Verdict
 from dr.store.layout import locate
@@ -94,12 +94,12 @@ class _Session:
             output.say(result.commit_error)
 
     def _show(self, statement: ListedStatement, position: str) -> None:
-        said = [_text(statement.text, "bold")]
-        said += [_text(f"\n⚠ {message}", "yellow") for message in statement.flag_messages]
-        said += [_text(f"\n{given.by}: {given.verdict}. {given.note}", "cyan") for given in statement.verdicts]
+        said = [styled.text(statement.text, "bold")]
+        said += [styled.text(f"\n⚠ {message}", "yellow") for message in statement.flag_messages]
+        said += [styled.text(f"\n{given.by}: {given.verdict}. {given.note}", "cyan") for given in statement.verdicts]
         evidence = [Panel(_passage(item), title=_title(item), title_align="left") for item in statement.evidence]
         panels = [
-            Panel(Group(*said), title=_text(f"{statement.file}:{statement.line}"), title_align="left"),
+            Panel(Group(*said), title=styled.text(f"{statement.file}:{statement.line}"), title_align="left"),
             Group(*evidence) if evidence else Panel("It cites no evidence."),
         ]
         self._console.rule(position)
@@ -111,7 +111,7 @@ class _Session:
             grid.add_column(ratio=3)
             grid.add_row(*panels)
             self._console.print(grid)
-        self._console.print(_text(_KEYS))
+        self._console.print(styled.text(_KEYS))
 
 
 def _next_key() -> str:
@@ -123,19 +123,15 @@ def _next_key() -> str:
             return key
 
 
-def _text(content: str, style: str = "") -> Text:
-    return Text(output.harmless(content), style)
-
-
 def _title(item: CitedEvidence) -> Text:
     kind = "paraphrase" if item.paraphrase else f"quote {item.quote}"
-    return _text(f"{shorten(item.title or item.id, 50)} · {kind}")
+    return styled.text(f"{shorten(item.title or item.id, 50)} · {kind}")
 
 
 def _passage(item: CitedEvidence) -> Text:
     excerpt = one_line(item.excerpt)
     before, found, after = one_line(item.passage).partition(excerpt or "\0")
     if found:
-        return _text(before, "dim") + _text(found, "not dim bold") + _text(after, "dim")
-    quoted = _text(excerpt or "It has no quote.", "bold")
-    return quoted + _text(f"\n\nIn the source: {before}", "not bold dim") if before else quoted
+        return styled.text(before, "dim") + styled.text(found, "not dim bold") + styled.text(after, "dim")
+    quoted = styled.text(excerpt or "It has no quote.", "bold")
+    return quoted + styled.text(f"\n\nIn the source: {before}", "not bold dim") if before else quoted

@@ -25,10 +25,8 @@ def command(as_json: bool, study: str | None) -> None:
 def _draw(status: Status) -> None:
     from rich.console import Console
     from rich.table import Table
-    from rich.text import Text
 
-    def text(content: str, style: str = "") -> Text:
-        return Text(output.harmless(content), style)
+    from dr.cli.styled import text
 
     table = Table.grid(padding=(0, 2))
     for wraps in (False, False, False, True):

@@ -16,7 +16,6 @@ from dr.syntax import addresses, markdown_file, values
 from dr.syntax.decoding import decode
 from dr.workspace.cache import Cache
 from dr.workspace.opening import Opened, read_folder
-from dr.workspace.saved import Saved as Saved
 from dr.workspace.saved import SavedFields
 
 _PRIVATE = b"# The plan's policy.private_sources keeps saved sources out of git.\n*\n!.gitignore\n"

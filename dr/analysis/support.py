@@ -3,14 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from dr.analysis import inspection
 from dr.analysis.appraisal import Appraisal
 from dr.analysis.audit import Standing
 from dr.base.text import shorten
+from dr.model.item import SOURCE_DETAILS
 from dr.model.problems import Problem, Severity, problem
 
 _ABOUT_SUPPORT = ("counter-evidence-ignored", "confidence-above-ceiling")
+_WHAT_AN_ITEM_SAYS = attrgetter("excerpt", "paraphrase", "whole_sentences", "url", *SOURCE_DETAILS)
 
 
 def lost_support(before: Appraisal, after: Appraisal) -> list[Problem]:
@@ -51,7 +54,7 @@ def _fingerprints(appraisal: Appraisal) -> Counter[str]:
 def _fingerprint(standing: Standing) -> str:
     """All that the rules and the readers go by, so that the rules need not run again where it is the same."""
     statement = standing.statement
-    evidence = [(item.excerpt, item.title, item.paraphrase, item.whole_sentences) for item in statement.evidence]
+    evidence = list(map(_WHAT_AN_ITEM_SAYS, statement.evidence))
     return repr((statement.text, statement.id, evidence, standing.entries))
 
 

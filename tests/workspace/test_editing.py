@@ -112,3 +112,10 @@ def test_an_edit_to_a_quote_names_the_statement_that_loses_its_verdict(cited):
     dr.record_verdicts(cited, [{"id": statement.id, "verdict": "supported"}], "Reader")
     (lost,) = dr.edit(cited, "trial", {"excerpt": "Average efficiency stayed above 2.0"}).prose
     assert f"“{CLAIM}.” has lost its verdict" in lost
+
+
+def test_correcting_a_date_names_the_prose_that_rested_on_it(study):
+    study.record(sourced(id="trial", published="2021"))
+    assert dr.write_findings(study, "sq-001", "In 2021, efficiency stayed above 2.0 [@trial].").warnings == []
+    (line,) = dr.edit(study, "trial", {"published": "2015"}).prose
+    assert "2021" in line
